@@ -1,0 +1,21 @@
+"""co2cast: raw file -> clean table -> design -> fit -> result table -> figure -> document."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/deck.smk"
+include: "workflow/rules/regression.smk"
+include: "workflow/rules/outlook.smk"
+include: "workflow/rules/render.smk"
+include: "workflow/rules/targets.smk"
+
+
+rule all:
+    default_target: True
+    localrule: True
+    input:
+        lambda _: products(available_studies()),

@@ -1,0 +1,70 @@
+"""Reading a config file, with errors that name the key."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML, YAMLError
+
+from co2cast.config.study import Config
+from co2cast.errors import InputError, suggest
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read YAML 1.2, in which `NO` is Norway and a repeated key is an error."""
+    try:
+        content = YAML(typ="safe", pure=True).load(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 1}" if mark else path
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise InputError(
+            f"{place}: {problem}. Save the config as UTF-8, indent with spaces, give each key once"
+            " and quote text that holds ':' or '#'."
+        ) from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} holds no keys. `co2cast init` writes a config to start from.")
+    return content
+
+
+def validate(content: Mapping[str, Any], source: str = "The config") -> Config:
+    """Check every key, and fill in the defaults."""
+    try:
+        return Config.model_validate(content)
+    except ValidationError as error:
+        faults = list(dict.fromkeys(_describe(fault) for fault in error.errors()))
+        raise InputError(f"{source}: " + "\n  ".join(faults[:8])) from None
+
+
+def sections(annotation: Any) -> Iterator[type[BaseModel]]:
+    """Yield the config sections inside a type such as `Deck | None` or `dict[str, Study]`."""
+    if arguments := get_args(annotation):
+        for argument in arguments:
+            yield from sections(argument)
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+
+
+def _describe(fault: ErrorDetails) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        *block, word = map(str, fault["loc"])
+        return f"unknown key '{key}'. {suggest(word, _keys_of(block), most=20)}"
+    if fault["type"] == "missing":
+        return f"'{key}' is missing. Add it."
+    if fault["type"] == "value_error":
+        return f"'{key}': {fault['ctx']['error']}".removesuffix(".") + "."
+    wanted = "Input should be a block of keys" if fault["type"] == "model_type" else fault["msg"]
+    return f"'{key}' is {fault['input']!r:.60}. {wanted.replace('Input should', 'It must')}."
+
+
+def _keys_of(block: list[str]) -> list[str]:
+    section: type[BaseModel] = Config
+    for key in block:
+        if field := section.model_fields.get(key):
+            section = next(sections(field.annotation), section)
+    return [field.alias or name for name, field in section.model_fields.items()]

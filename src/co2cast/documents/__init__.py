@@ -1,0 +1,1 @@
+"""From result tables and figures to slides and reports."""

@@ -1,0 +1,43 @@
+"""Scores of a backtest table, which holds `actual` and the quantiles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from co2cast.arrays import Floats
+
+CRPS_LEVELS = np.arange(5, 100, 10) / 100
+
+
+def crps(table: pd.DataFrame) -> Floats:
+    """Return each row's CRPS: twice the mean pinball loss at levels 0.05, 0.15, ..., 0.95."""
+    quantiles = table[[f"q{level:g}" for level in CRPS_LEVELS]].to_numpy()
+    miss = table["actual"].to_numpy()[:, None] - quantiles
+    return 2 * np.mean(miss * (CRPS_LEVELS - (miss < 0)), axis=1)
+
+
+def case_scores(table: pd.DataFrame) -> pd.DataFrame:
+    """Return each row's error of the median, CRPS, and whether the intervals held the outcome."""
+    actual = table["actual"]
+    return pd.DataFrame(
+        {
+            "error": actual - table["q0.5"],
+            "crps": crps(table),
+            "coverage_80": actual.between(table["q0.1"], table["q0.9"]),
+            "coverage_95": actual.between(table["q0.025"], table["q0.975"]),
+        }
+    )
+
+
+def summarise(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Return cases, rmse, mae, crps, coverage_80 and coverage_95 for each group of rows."""
+    cases = case_scores(table)
+    error = cases.pop("error")
+    cases.insert(0, "mae", error.abs())
+    cases.insert(0, "rmse", error**2)
+    groups = cases.groupby([table[key] for key in by], sort=False, observed=True)
+    scores = groups.mean()
+    scores["rmse"] = np.sqrt(scores["rmse"])
+    scores.insert(0, "cases", groups.size())
+    return scores.reset_index()

@@ -1,0 +1,1 @@
+"""Estimators and samplers, on plain arrays."""

@@ -1,0 +1,48 @@
+"""The forecast that every model returns: a distribution for each future period."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from co2cast.arrays import Floats
+
+LEVELS = np.array(
+    [0.025, 0.05, 0.1, 0.15, 0.25, 0.35, 0.45, 0.5, 0.55, 0.65, 0.75, 0.85, 0.9, 0.95, 0.975]
+)
+QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Quantiles at `LEVELS`, and joint sample paths where the model has them.
+
+    `quantiles` has the shape (horizon, level) for one series and (series, horizon, level) for a
+    panel, with NaN for a series that the model declines. `paths` has draws on its first axis and
+    no level axis.
+    """
+
+    quantiles: Floats
+    paths: Floats | None = None
+
+    @classmethod
+    def from_paths(cls, paths: Floats) -> "Forecast":
+        """Summarise sample paths, and keep them."""
+        return cls(np.moveaxis(np.quantile(paths, LEVELS, axis=0), 0, -1), paths)
+
+    @classmethod
+    def student_t(cls, centre: Floats, scale: Floats, df: float) -> "Forecast":
+        """Return the distribution of centre + scale * T, with T Student's t on `df` degrees."""
+        from scipy.special import stdtrit  # slow to import, and most jobs do not need it
+
+        return cls(centre[..., None] + scale[..., None] * stdtrit(df, LEVELS))
+
+    @property
+    def median(self) -> Floats:
+        """The point forecast. Unlike the mean, it survives a transformation back from logs."""
+        return self.quantiles[..., QUANTILE_COLUMNS.index("q0.5")]
+
+    def transform(self, increasing: Callable[[Floats], Floats]) -> "Forecast":
+        """Return the forecast of an increasing function of the response, such as `np.exp`."""
+        paths = None if self.paths is None else increasing(self.paths)
+        return Forecast(increasing(self.quantiles), paths)

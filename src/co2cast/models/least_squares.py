@@ -1,0 +1,127 @@
+"""Least squares by QR on centred and scaled columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from co2cast.arrays import Floats
+from co2cast.errors import InputError, listing
+from co2cast.models.forecast import Forecast
+
+# A column is collinear if less than this share of its length lies outside the span of the others.
+COLLINEAR = 1e-7
+
+
+@dataclass(frozen=True)
+class LeastSquares:
+    """The fit of y = y_centre + (x - x_centre) @ slopes. Without an intercept the centres are 0."""
+
+    names: tuple[str, ...]
+    has_intercept: bool
+    x_centre: Floats
+    y_centre: float
+    slopes: Floats
+    inverse_root: Floats  # times its transpose, the inverse of the centred cross-product matrix
+    residuals: Floats
+    leverage: Floats
+    total_ss: float
+
+    @property
+    def rows(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def df(self) -> int:
+        return self.rows - len(self.slopes) - self.has_intercept
+
+    @property
+    def residual_ss(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def sigma(self) -> float:
+        return float(np.sqrt(self.residual_ss / self.df))
+
+    @property
+    def intercept(self) -> float:
+        return float(self.y_centre - self.x_centre @ self.slopes)
+
+    @property
+    def coefficients(self) -> Floats:
+        """The intercept, if there is one, and then the slopes."""
+        return np.r_[self.intercept, self.slopes] if self.has_intercept else self.slopes
+
+    @property
+    def std_errors(self) -> Floats:
+        """The standard errors of `coefficients`."""
+        variances = np.sum(self.inverse_root**2, axis=1)
+        if self.has_intercept:
+            variances = np.r_[self.leverage_at(np.zeros_like(self.slopes)), variances]
+        return self.sigma * np.sqrt(variances)
+
+    def predict(self, x: Floats) -> Floats:
+        """Return the fitted mean at each row of x."""
+        return self.y_centre + (x - self.x_centre) @ self.slopes
+
+    def leverage_at(self, x: Floats) -> Floats:
+        """Return the variance of `predict(x)`, in units of the error variance."""
+        whitened = (x - self.x_centre) @ self.inverse_root
+        return self.has_intercept / self.rows + np.sum(whitened**2, axis=-1)
+
+    def forecast(self, x: Floats) -> Forecast:
+        """Return the Student-t predictive distribution at known predictors."""
+        scale = self.sigma * np.sqrt(1 + self.leverage_at(x))
+        return Forecast.student_t(self.predict(x), scale, self.df)
+
+
+def least_squares(
+    x: Floats, y: Floats, names: Sequence[str] | None = None, *, intercept: bool = True
+) -> LeastSquares:
+    """Regress y on the columns of x, which hold no column of ones.
+
+    Raises InputError, naming the columns, if they are collinear or leave no residual.
+    """
+    rows, columns = x.shape
+    names = tuple(names or (f"column {j + 1}" for j in range(columns)))
+    if rows <= columns + intercept:
+        raise InputError(
+            f"Too few rows: {rows} rows cannot fit {columns + intercept} coefficients"
+            f" ({listing(['intercept'] * intercept + list(names))})."
+            f" Use at least {columns + intercept + 1} rows, or fewer predictors."
+        )
+    x_centre = x.mean(axis=0) if intercept else np.zeros(columns)
+    y_centre = float(y.mean()) if intercept else 0.0
+    centred, response = x - x_centre, y - y_centre
+    length = np.linalg.norm(centred, axis=0)
+    if (constant := length <= 1e-12 * np.linalg.norm(x, axis=0)).any():
+        raise InputError(
+            f"Column '{names[constant.argmax()]}' has one value in all {rows} rows,"
+            " so it is collinear with the intercept. Leave it out."
+        )
+    q, r = np.linalg.qr(centred / length)
+    _require_full_rank(r, names)
+    inverse_root = np.linalg.solve(r, np.eye(columns)) / length[:, None]
+    projection = q.T @ response
+    return LeastSquares(
+        names=names,
+        has_intercept=intercept,
+        x_centre=x_centre,
+        y_centre=y_centre,
+        slopes=inverse_root @ projection,
+        inverse_root=inverse_root,
+        residuals=response - q @ projection,
+        leverage=intercept / rows + np.sum(q**2, axis=1),
+        total_ss=float(response @ response),
+    )
+
+
+def _require_full_rank(r: Floats, names: Sequence[str]) -> None:
+    dependent = np.abs(np.diag(r)) < COLLINEAR
+    if dependent.any():
+        j = int(dependent.argmax())
+        weights = np.linalg.solve(r[:j, :j], r[:j, j])
+        partners = [f"'{names[i]}'" for i in np.flatnonzero(np.abs(weights) > 1e-6)]
+        raise InputError(
+            f"Column '{names[j]}' is collinear with {listing(partners)}. Leave one of them out."
+        )

@@ -1,0 +1,1 @@
+"""What the workflow needs to run the library as cached jobs."""

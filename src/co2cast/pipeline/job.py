@@ -1,0 +1,98 @@
+"""Running a script's `main` as a job of the workflow.
+
+`main` is a plain function. It receives, by name, whichever of these it asks for:
+
+- the rule's inputs, as a Path or a list of them; its params; its wildcards;
+- `out`, with a Path for each output. They take their real names only when `main` has returned;
+- `rng`, the job's random stream, or `seed` to derive several. Both need the param `seed`;
+- `threads`.
+
+What `main` prints goes to the rule's log. `say` also reaches the terminal.
+"""
+
+import inspect
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+from co2cast.errors import InputError
+from co2cast.files import replacing
+
+Outputs = SimpleNamespace
+Item = TypeVar("Item")
+
+
+def run(main: Callable[..., None], script_globals: Mapping[str, Any]) -> None:
+    """Call `main` for the job that Snakemake has put among the script's globals."""
+    job = script_globals["snakemake"]
+    study = job.wildcards.get("study")
+    # Line-buffered, so that a killed job leaves its log behind.
+    with open(job.log[0], "w", encoding="utf-8", buffering=1) as log:
+        try:
+            with redirect_stdout(log), redirect_stderr(log):
+                _call(main, job)
+                print(_usage())
+        except Exception as error:
+            expected = isinstance(error, InputError | OSError)
+            cause = str(error) if expected else f"{type(error).__name__}: {error}"
+            message = f"error: {study + ': ' if study else ''}{cause}"
+            print(message, file=sys.stderr, flush=True)
+            with suppress(OSError):  # the disk may be full
+                print(*([] if expected else [traceback.format_exc()]), message, sep="", file=log)
+            sys.exit(1)
+
+
+def say(message: str) -> None:
+    """Tell the user something in one line, on the terminal and in the log."""
+    for target in {sys.stderr, sys.__stderr__}:
+        print(message, file=target, flush=True)
+
+
+def progress(items: Sequence[Item], label: str, every: float = 15) -> Iterator[Item]:
+    """Yield the items, and say how far the loop is once `every` seconds have passed."""
+    spoke = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - spoke > every:
+            say(f"{label}: {done:,} of {len(items):,}")
+            spoke = time.monotonic()
+        yield item
+
+
+def _call(main: Callable[..., None], job: Any) -> None:
+    wanted = inspect.signature(main).parameters
+    offered = {
+        "threads": job.threads,
+        **dict(job.wildcards.items()),
+        **dict(job.params.items()),
+        **{
+            name: Path(value) if isinstance(value, str) else [Path(path) for path in value]
+            for name, value in job.input.items()
+        },
+    }
+    if "rng" in wanted:
+        from co2cast.streams import stream  # imports NumPy, which not every job needs
+
+        # The study's name is left out, so that renaming a study does not change its numbers.
+        name = [value for key, value in sorted(job.wildcards.items()) if key != "study"]
+        offered["rng"] = stream(job.params.seed, job.rule, *name)
+    with ExitStack() as stack:
+        offered["out"] = Outputs(
+            **{
+                name: stack.enter_context(replacing(Path(path)))
+                for name, path in job.output.items()
+            }
+        )
+        main(**{name: offered[name] for name in wanted if name in offered})
+
+
+def _usage() -> str:
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    seconds = own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime
+    peak = max(own.ru_maxrss, children.ru_maxrss) / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"done: {seconds:.2f} s of CPU, {peak:.0f} MB at the peak"

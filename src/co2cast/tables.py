@@ -1,0 +1,55 @@
+"""Result tables on disk: CSV or Parquet, by the file's ending.
+
+A spreadsheet runs a CSV cell that starts with = + - or @ as a formula. Such text is stored behind
+an apostrophe, which `read_table` takes off again.
+"""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+# Columns that hold text even where it looks like a number.
+TEXT_COLUMNS = ("country", "period", "origin", "variable", "indicator", "model", "term", "vintage")
+
+_FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
+_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+
+
+def to_csv_text(table: pd.DataFrame) -> str:
+    """Return the table as CSV that a spreadsheet opens without running any of it."""
+    return _substitute(table, _FORMULA, "'").to_csv(index=False, lineterminator="\n")
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Save a table without its index."""
+    if path.suffix == ".parquet":
+        table.to_parquet(path, index=False)
+    else:
+        path.write_text(to_csv_text(table), encoding="utf-8")
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """Load what `write_table` saved. Only an empty cell is missing, so `NA` stays text."""
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path)
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    return _substitute(table, _GUARD, "")
+
+
+def _substitute(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str) -> pd.DataFrame:
+    def edit(cell: object) -> object:
+        return pattern.sub(replacement, cell) if isinstance(cell, str) else cell
+
+    table = table.copy()
+    for name in table.select_dtypes(["object", "string", "category"]):
+        edits = {cell: edit(cell) for cell in table[name].dropna().unique() if edit(cell) != cell}
+        if edits:
+            table[name] = table[name].astype(object).replace(edits)
+    return table.rename(columns=edit)

@@ -1,0 +1,77 @@
+"""The config, and the helpers that all rules use."""
+
+import math
+import re
+import sys
+from functools import reduce
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+from snakemake.utils import update_config
+
+from co2cast.config.load import read_yaml, validate
+from co2cast.errors import InputError
+from co2cast.pipeline.fingerprint import fingerprint
+from co2cast.pipeline.home import HOME, locate
+
+
+def load_config():
+    """Read the user's config files in place of the shipped one, and then apply --config."""
+    own = Path("config.yaml")
+    files = list(workflow.config_settings.configfiles) or [
+        own if own.exists() else HOME / own
+    ]
+    content = {}
+    for file in files:
+        update_config(content, read_yaml(Path(file)))
+    update_config(content, workflow.config_settings.config or {})
+    return validate(content, ", ".join(Path(file).name for file in files))
+
+
+try:
+    CONFIG = load_config()
+except InputError as error:
+    sys.exit(f"error: {error}")
+
+STUDIES = CONFIG.studies
+
+# A study's data is read into this folder and checked there, before anything in results/ changes.
+STAGING = ".co2cast/{study}"
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, STUDIES)),
+    shard=r"\d+",
+
+
+def setting(key):
+    """A param that holds one key of the job's study, such as "deck.lag", as plain data."""
+
+    def value(wildcards):
+        study = STUDIES[wildcards.study]
+        return to_jsonable_python(reduce(getattr, key.split("."), study))
+
+    return value
+
+
+def code(script):
+    """A param that changes when scripts/<script>.py, or a module that it imports, does."""
+    return lambda wildcards: fingerprint(HOME / "scripts" / f"{script}.py")
+
+
+def checked(wildcards):
+    """Inputs that make a job wait for the study's checks, but never make it run again."""
+    return [
+        ancient(f"{STAGING}/{part}.checked".format(study=wildcards.study))
+        for part in STUDIES[wildcards.study].parts
+    ]
+
+
+def growing(amount):
+    """A resource, given as a number or a function of the wildcards, that doubles on each retry."""
+
+    def resource(wildcards, attempt):
+        first = amount(wildcards) if callable(amount) else amount
+        return math.ceil(first * 2 ** (attempt - 1))
+
+    return resource

@@ -1,0 +1,5 @@
+"""Named targets."""
+
+
+def products(studies):
+    return []
