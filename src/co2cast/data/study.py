@@ -3,25 +3,104 @@
 `data/clean.csv` has the columns country, period and one per variable. Beside it:
 
 - `variables.csv`: variable, indicator, name, unit, source, vintage, file, sha256, note;
-- `countries.csv`: country, name, aggregate.
+- `countries.csv`: country, name, aggregate, region.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
+from co2cast.data.countries import country_code
 from co2cast.data.periods import parse_periods
-from co2cast.errors import InputError, suggest
+from co2cast.errors import InputError, listing, suggest
 from co2cast.tables import read_table
+
+LONGEST_AXIS_NAME = 40
 
 
 def read_series(folder: Path, country: str | None) -> tuple[pd.DataFrame, str]:
-    """Return one country's variables by period, and the country's name."""
-    countries = read_table(folder / "countries.csv")
+    """Return one country's variables by period, and the country's name.
+
+    The periods run without a break from the first value to the last, with NaN in the gaps.
+    """
+    countries = read_countries(folder)
+    code = find_country(countries, country)
+    clean = _read_clean(folder)
+    rows = clean[clean.pop("country") == code].astype(float)
+    return _complete(rows), countries.loc[code, "name"]
+
+
+def read_panel(folder: Path, variable: str) -> pd.DataFrame:
+    """Return one variable by period (without a break) and country code. Aggregates are left out."""
+    clean = _read_clean(folder)
+    if variable not in clean.columns[1:]:
+        raise InputError(f"Unknown variable '{variable}'. {suggest(variable, clean.columns[1:])}")
+    countries = read_countries(folder)
+    wanted = clean["country"].isin(countries.index[~countries["aggregate"]])
+    rows = clean[wanted & clean[variable].notna()]
+    if rows.empty:
+        raise InputError(f"Only aggregates have values of '{variable}'. Add data on countries.")
+    return _complete(rows.pivot(columns="country", values=variable).astype(float))
+
+
+def read_variables(folder: Path) -> pd.DataFrame:
+    """Return what is known of each variable, by variable. What is unknown is an empty string."""
+    return _read_text(folder / "variables.csv").set_index("variable")
+
+
+def read_countries(folder: Path) -> pd.DataFrame:
+    """Return name, aggregate (true or false) and region, by country code."""
+    countries = _read_text(folder / "countries.csv").set_index("country")
+    return countries.assign(aggregate=countries["aggregate"] == "True")
+
+
+def find_country(countries: pd.DataFrame, text: str | None) -> str:
+    """Return the code of the country with this ISO code or name, in any letter case."""
+    if text is None:
+        if len(countries) == 1:
+            return countries.index[0]
+        raise InputError(
+            f"The data holds {len(countries)} series ({listing(countries.index)})."
+            " Choose one with the key 'country'."
+        )
+    known = {name: code for code, name in countries["name"].items()}
+    known |= {code: code for code in countries.index}
+    folded = {name.casefold(): code for name, code in known.items()}
+    code = folded.get(text.strip().casefold()) or country_code(text)
+    if code not in countries.index:
+        raise InputError(f"The data has no country '{text}'. {suggest(text, known)}")
+    return code
+
+
+def axis_label(variables: pd.DataFrame, variable: str) -> str:
+    """Return a label such as `CO2 emissions (Mt)`. A long name gives way to the variable's own."""
+    name, unit = variables.loc[variable, ["name", "unit"]]
+    label = name if 0 < len(name) <= LONGEST_AXIS_NAME else variable
+    return f"{label} ({unit})" if unit else label
+
+
+def credit_line(variables: pd.DataFrame, used: Iterable[str] | None = None) -> str:
+    """Return the source and vintage of the variables used, or the file where none is known."""
+    rows = variables if used is None else variables[variables.index.isin(list(used))]
+    credited = (
+        (row.source or row.file) + (f" ({row.vintage})" if row.vintage else "")
+        for row in rows.itertuples()
+    )
+    return "; ".join(dict.fromkeys(credited))
+
+
+def _read_clean(folder: Path) -> pd.DataFrame:
     clean = read_table(folder / "clean.csv")
-    code = country or countries["country"].iloc[0]
-    if code not in set(countries["country"]):
-        raise InputError(f"Unknown country '{code}'. {suggest(code, countries['country'])}")
-    rows = clean[clean["country"] == code].drop(columns="country")
-    series = rows.set_index(parse_periods(rows.pop("period"))).astype(float)
-    return series, countries.set_index("country").loc[code, "name"]
+    positions, labels = pd.factorize(clean.pop("period"))
+    return clean.set_index(parse_periods(labels)[positions])
+
+
+def _read_text(path: Path) -> pd.DataFrame:
+    table = read_table(path).astype(object)
+    return table.where(table.notna(), "").astype(str)
+
+
+def _complete(table: pd.DataFrame) -> pd.DataFrame:
+    periods = table.dropna(how="all").index
+    return table.reindex(pd.period_range(periods.min(), periods.max(), name="period"))
