@@ -38,6 +38,8 @@ STUDIES = CONFIG.studies
 # A study's data is read into this folder and checked there, before anything in results/ changes.
 STAGING = ".co2cast/{study}"
 
+FIGURE_FORMATS = ["pdf", "svg"] if CONFIG.slides.revealjs else ["pdf"]
+
 
 wildcard_constraints:
     study="|".join(map(re.escape, STUDIES)),

@@ -1,1 +1,69 @@
-"""Rules of the render stage."""
+"""From a part's facts and figures to its slides."""
+
+import shutil
+
+
+def theme_files(*endings):
+    shared = (".yml", ".lua")
+    files = sorted((HOME / "reports/theme").iterdir())
+    return [file for file in files if file.suffix in shared + endings]
+
+
+rule install_quarto:
+    output:
+        stamp=".co2cast/quarto.ready",
+    log:
+        "logs/install_quarto.log",
+    localrule: True
+    resources:
+        mem_mb=500,
+        runtime=10,
+    script:
+        "../../scripts/install_quarto.py"
+
+
+rule render:
+    input:
+        source=str(HOME / "reports/{part}/slides.qmd"),
+        facts="results/{study}/{part}/facts.json",
+        figures="results/{study}/{part}/figures",
+        theme=theme_files(".tex", ".typ"),
+        quarto=ancient(rules.install_quarto.output.stamp),
+    output:
+        slides=report(
+            "results/{study}/{part,deck|regression}/slides.pdf",
+            caption="../captions/slides.rst",
+            category="{study}",
+            subcategory="{part}",
+        ),
+    log:
+        "logs/{study}/render_{part}.log",
+    priority: 10
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(3),
+    params:
+        code=code("render"),
+        engine=CONFIG.slides.engine,
+        strict=CONFIG.slides.strict,
+        # Installing TeX changes what `auto` gives.
+        has_tex=CONFIG.slides.engine == "auto" and bool(shutil.which("pdflatex")),
+    script:
+        "../../scripts/render.py"
+
+
+use rule render as render_revealjs with:
+    input:
+        source=str(HOME / "reports/{part}/slides.qmd"),
+        facts="results/{study}/{part}/facts.json",
+        figures="results/{study}/{part}/figures",
+        theme=theme_files(".css"),
+        quarto=ancient(rules.install_quarto.output.stamp),
+    output:
+        slides="results/{study}/{part,deck|regression}/slides.html",
+    log:
+        "logs/{study}/render_{part}_revealjs.log",
+    params:
+        code=code("render"),
+        engine="revealjs",
+        strict=False,

@@ -1,0 +1,74 @@
+"""Filling a Quarto source with a run's facts. Every value goes in as text, never as markup."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from co2cast import numbers
+from co2cast.errors import InputError
+
+
+class Markdown(str):
+    """Text that is already Markdown."""
+
+
+def escape(value: object) -> Markdown:
+    """Return Markdown that shows the value as it is, on one line."""
+    if isinstance(value, Markdown):
+        return value
+    if value is None:
+        raise jinja2.UndefinedError("a fact that the slide prints is empty")
+    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(value)).strip()
+    return Markdown(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text))
+
+
+def code(value: object) -> Markdown:
+    """Show a value in the fixed-width font. (Quarto would expand shortcodes between backticks.)"""
+    return Markdown(f"[{escape(value)}]{{.mono}}")
+
+
+def yaml(value: object) -> Markdown:
+    """Quote a value for the YAML header, where only a span keeps {{ from opening a shortcode."""
+    return Markdown(json.dumps(escape(value).replace(r"\{", r"[\{]{.text}"), ensure_ascii=False))
+
+
+def table(rows: Iterable[Sequence[object]], header: Sequence[str], align: str = "l") -> Markdown:
+    """Lay out rows as a table. `align` has l, c or r for the first columns; the rest go right."""
+    rules = {"l": ":--", "c": ":-:", "r": "--:"}
+    lines = [
+        map(escape, header),
+        [rules[letter] for letter in align.ljust(len(header), "r")],
+        *(map(escape, row) for row in rows),
+    ]
+    return Markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+
+
+def words(items: Iterable[object]) -> Markdown:
+    """Join items as a sentence does: a, b and c."""
+    *others, last = [escape(item) for item in items] or ["none"]
+    return Markdown(f"{', '.join(others)} and {last}" if others else last)
+
+
+def fill(source: Path, facts: Mapping[str, Any]) -> str:
+    """Return the source with its facts filled in. A fact that does not exist is an error."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(source.parent),
+        undefined=jinja2.StrictUndefined,
+        finalize=escape,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        comment_start_string="<!--",
+        comment_end_string="-->",
+    )
+    printers = (numbers.number, numbers.fixed, numbers.percent, numbers.compact)
+    environment.filters |= {f.__name__: f for f in (*printers, code, yaml, table, words)}
+    try:
+        return environment.get_template(source.name).render(facts)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.message}.") from None
+    except jinja2.UndefinedError as error:
+        raise InputError(f"{source}: unresolved variable: {error}. See facts.json.") from None

@@ -1,0 +1,90 @@
+"""Rendering a filled Quarto source as slides: by beamer, Typst or reveal.js."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from co2cast.documents import glyphs
+from co2cast.documents.quarto import quarto_environment
+from co2cast.errors import InputError, listing
+
+GET_TEX = "apt install texlive-latex-recommended texlive-pictures lmodern"
+
+# A fixed date makes the same source give the same bytes.
+_REPEATABLE = {"SOURCE_DATE_EPOCH": "1650067200", "FORCE_SOURCE_DATE": "1", "TZ": "UTC"}
+
+_TEX_FAULTS = re.compile(
+    r"Overfull \\[hv]box \(\d*[1-9]\d*\.[^)]*\)|Missing character: .*|co2cast: slide \d+ overflows"
+)
+
+
+def choose_engine(wanted: str, text: str) -> tuple[str, str | None]:
+    """Return `beamer` or `typst`, and the reason if `auto` has to do without beamer."""
+    if wanted == "typst":
+        return wanted, None
+    if not _has_beamer():
+        obstacle = f"TeX with beamer is not installed ({GET_TEX})"
+    elif missing := glyphs.tex_declarations(text)[1]:
+        obstacle = f"pdfLaTeX cannot set {listing(sorted(missing))}"
+    else:
+        return "beamer", None
+    if wanted == "beamer":
+        raise InputError(f"slides.engine is beamer, but {obstacle}. Or set it to auto or typst.")
+    return "typst", obstacle
+
+
+def render(text: str, figures: Path, theme: Sequence[Path], engine: str, target: Path) -> list[str]:
+    """Write the slides to `target`, and return their faults: overflows and missing glyphs.
+
+    An overflowing slide is shrunk to fit. Quarto works in a private folder, because renders that
+    share one delete each other's files.
+    """
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copytree(figures, folder / "figures")
+        for file in theme:
+            shutil.copyfile(file, folder / file.name)
+        (folder / "slides.qmd").write_text(text, encoding="utf-8")
+        (folder / "symbols.tex").write_text(glyphs.tex_declarations(text)[0], encoding="utf-8")
+        _quarto(folder, "render", "slides.qmd", "--to", engine)
+        shutil.copyfile(folder / f"slides{target.suffix}", target)
+        if engine == "beamer":
+            return _TEX_FAULTS.findall((folder / "slides.log").read_text(encoding="latin-1"))
+        return _typst_faults(folder, text) if engine == "typst" else []
+
+
+def _has_beamer() -> bool:
+    needed = ["beamer.cls", "lmodern.sty", "pgf.sty", "booktabs.sty"]
+    if not (shutil.which("pdflatex") and shutil.which("kpsewhich")):
+        return False
+    found = subprocess.run(["kpsewhich", *needed], capture_output=True, text=True).stdout
+    return len(found.splitlines()) == len(needed)
+
+
+def _typst_faults(folder: Path, text: str) -> list[str]:
+    marks = _quarto(folder, "typst", "query", "slides.typ", "<overflow>", "--field", "value")
+    return [
+        *re.findall(r"slide \d+ overflows", marks),
+        *(f"no glyph for {character}" for character in sorted(glyphs.missing_in_typst(text))),
+    ]
+
+
+def _quarto(folder: Path, *arguments: str) -> str:
+    done = subprocess.run(
+        ["quarto", *arguments],
+        cwd=folder,
+        env=quarto_environment() | _REPEATABLE | {"TYPST_FONT_PATHS": str(glyphs.FONTS)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    print(done.stdout)
+    if done.returncode:
+        lines = re.sub(r"\x1b\[[\d;]*m", "", done.stdout).strip().splitlines()
+        first = next((i for i, line in enumerate(lines) if "error" in line.lower()), -4)
+        raise InputError(f"Quarto failed: {' '.join(' '.join(lines[first:][:5]).split())}")
+    return done.stdout
