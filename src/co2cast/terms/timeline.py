@@ -1,0 +1,45 @@
+"""Positions in time: where a period lies, and how long a season is."""
+
+import pandas as pd
+
+from co2cast.data.periods import Frequency, format_periods, frequency
+from co2cast.errors import InputError
+
+DAYS_A_YEAR = 365.25
+
+# Periods in the season that a frequency is known for: the year, and for daily data the week.
+SEASON_LENGTH: dict[Frequency, float] = {
+    "annual": 1,
+    "quarterly": 4,
+    "monthly": 12,
+    "weekly": DAYS_A_YEAR / 7,
+    "daily": 7,
+}
+
+
+def season_length(periods: pd.PeriodIndex) -> float:
+    return SEASON_LENGTH[frequency(periods)]
+
+
+def span(label: str, periods: pd.PeriodIndex) -> tuple[int, int]:
+    """Return the first and last position that a label covers, which may lie outside `periods`.
+
+    On monthly data `2020` covers twelve positions, and `2020-03-15` one.
+    """
+    try:
+        period = pd.Period(label)
+    except ValueError:
+        raise InputError(f"The calendar has no period '{label}'.") from None
+    first, last = (period.asfreq(periods.freq, how=end).ordinal for end in ("start", "end"))
+    return first - periods[0].ordinal, last - periods[0].ordinal
+
+
+def labels(index: pd.Index) -> list[str]:
+    """Print periods, or the row labels of a cross-section."""
+    if isinstance(index, pd.PeriodIndex):
+        return format_periods(index)
+    return [f"row {label}" for label in index]
+
+
+def label_at(index: pd.Index, position: int) -> str:
+    return labels(index[position : position + 1])[0]
