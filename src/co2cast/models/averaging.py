@@ -1,59 +1,24 @@
 """Bayesian model averaging under a g-prior, with a flat prior on the intercept."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from co2cast.arrays import Booleans, Floats, Integers
-from co2cast.models.enumeration import enumerate_models, unexplained_by_code
-from co2cast.models.forecast import Forecast
+from co2cast.arrays import Booleans, Floats
+from co2cast.errors import InputError, suggest
+from co2cast.models.averaging_exact import average_exactly
+from co2cast.models.averaging_gibbs import average_by_gibbs
+from co2cast.models.elimination import require_some_model, unexplained_of
+from co2cast.models.enumeration import MOST_ENUMERATED, unexplained_by_code
 from co2cast.models.gprior import Draws
 from co2cast.models.model_draws import draw_parameters
-from co2cast.models.model_space import ModelSpace, Terms, model_space, require_at_most
-from co2cast.models.priors import GChoice, ModelPriorName, Prior, log_model_prior, slope_prior
+from co2cast.models.model_posterior import ModelAverage
+from co2cast.models.model_space import Terms, model_space, require_at_most
+from co2cast.models.priors import GChoice, ModelPriorName, choose_prior, slope_prior
 
-
-@dataclass(frozen=True)
-class Diagnostics:
-    rhat: Floats
-    ess: Floats
-
-
-@dataclass(frozen=True)
-class ModelAverage:
-    """The posterior over models."""
-
-    inclusion: Floats
-    slopes: Floats
-    codes: Integers = field(repr=False)
-    probabilities: Floats = field(repr=False)
-    space: ModelSpace = field(repr=False)
-    prior: Prior = field(repr=False)
-    method: str = "exact"
-    diagnostics: Diagnostics | None = None
-
-    @property
-    def intercept(self) -> float:
-        return float(self.space.centre[-1] - self.space.centre[:-1] @ self.slopes)
-
-    def top_models(self, count: int = 10) -> tuple[Booleans, Floats]:
-        best = np.argsort(-self.probabilities, kind="stable")[:count]
-        return self.space.terms_in(self.codes[best]), self.probabilities[best]
-
-    def predict(self, x: Floats) -> Floats:
-        return self.intercept + x @ self.slopes
-
-    def draw(self, size: int, rng: np.random.Generator) -> Draws:
-        codes = rng.choice(self.codes, size, p=self.probabilities)
-        return draw_parameters(self.space, self.prior.slopes, codes, rng)
-
-    def forecast(
-        self, x: Floats, rng: np.random.Generator | None = None, size: int = 10_000
-    ) -> Forecast:
-        rng = rng or np.random.default_rng(0)
-        return Forecast.from_paths(self.draw(size, rng).paths(x, rng))
+EXACT_BY_DEFAULT = 24  # terms; about where enumeration gets slower than Gibbs sampling
+FEWEST_SWEEPS, MOST_SWEEPS = 10, 100_000
 
 
 def average_models(
@@ -66,31 +31,31 @@ def average_models(
     model_prior: ModelPriorName = "uniform",
     prior_inclusion: float = 0.5,
     method: Literal["auto", "exact", "gibbs"] = "auto",
+    sweeps: int = 500,
     rng: np.random.Generator | None = None,
 ) -> ModelAverage:
+    """Average the regressions of y on every subset of terms, by their posterior probabilities.
+
+    `terms` lists the columns of each term, by default one each, and `forced` holds the positions
+    of terms that are in every model. See `slope_prior` for `g`, and `log_model_prior` for
+    `model_prior` and `prior_inclusion`. Rank-deficient and saturated models get no weight.
+    `sweeps` is the length of each Gibbs chain. Without `rng`, the seed is fixed.
+    """
     space = model_space(x, y, terms, forced)
-    require_at_most(len(space.free), 20, "Exact averaging")
-    prior = Prior(
-        slope_prior(g, space), log_model_prior(model_prior, prior_inclusion, len(space.free))
-    )
-    chunks = list(enumerate_models(space))
-    logs = np.array([prior.log_weights(c.codes, c.unexplained, c.sizes) for c in chunks])
-    weights = np.exp(logs - logs.max())
-    weights /= weights.sum()
-    slopes = sum(
-        c.weighted_slopes(w * prior.slopes.mean_shrinkage(np.minimum(c.unexplained, 1), c.sizes))
-        for c, w in zip(chunks, weights, strict=True)
-    )
-    inclusion = sum(w @ space.terms_in(c.codes) for c, w in zip(chunks, weights, strict=True))
-    codes = np.array([c.codes for c in chunks])
-    return ModelAverage(
-        inclusion,
-        slopes * space.scale[-1] / space.scale[:-1],
-        codes[weights > 0],
-        weights[weights > 0],
-        space,
-        prior,
-    )
+    require_some_model(space)
+    prior = choose_prior(space, g, model_prior, prior_inclusion)
+    rng = rng or np.random.default_rng(0)
+    if method == "auto":
+        method = "exact" if len(space.free) <= EXACT_BY_DEFAULT else "gibbs"
+    if method == "exact":
+        require_at_most(len(space.free), MOST_ENUMERATED, "Exact averaging", "use Gibbs sampling")
+        return average_exactly(space, prior, rng)
+    if method != "gibbs":
+        known = ["auto", "exact", "gibbs"]
+        raise InputError(f"Unknown method '{method}'. {suggest(method, known)}")
+    if not FEWEST_SWEEPS <= sweeps <= MOST_SWEEPS:
+        raise InputError(f"sweeps must be from {FEWEST_SWEEPS} to {MOST_SWEEPS:,}, not {sweeps:,}.")
+    return average_by_gibbs(space, prior, sweeps, rng)
 
 
 def log_model_weights(
@@ -103,9 +68,7 @@ def log_model_weights(
 ) -> Floats:
     """Return log(prior probability * Bayes factor) by code, -inf for a model without weight."""
     space = model_space(x, y)
-    prior = Prior(
-        slope_prior(g, space), log_model_prior(model_prior, prior_inclusion, len(space.free))
-    )
+    prior = choose_prior(space, g, model_prior, prior_inclusion)
     unexplained = unexplained_by_code(space)
     codes = np.arange(len(unexplained))
     return prior.log_weights(codes, unexplained, space.sizes(codes))
@@ -116,5 +79,12 @@ def draw_given_models(
 ) -> Draws:
     """Return one posterior draw for each row of `included`, which says which columns are in."""
     space = model_space(x, y)
-    codes = included @ (1 << np.arange(x.shape[1]))
+    codes = included @ space.column_flags
+    distinct = np.unique(codes)
+    for part in np.array_split(distinct, len(distinct) // 512 + 1):
+        if (unfit := np.isinf(unexplained_of(space, part))).any():
+            raise InputError(
+                f"The model in row {np.argmax(codes == part[unfit][0]) + 1} has collinear columns,"
+                f" or too many for {space.rows} rows."
+            )
     return draw_parameters(space, slope_prior(g, space), codes, rng)

@@ -17,6 +17,7 @@ from co2cast.models.least_squares import LeastSquares
 Criterion = Literal["r2", "adj_r2", "sigma", "aic", "aicc", "bic", "cv"]
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
 HIGHER_IS_BETTER = ("r2", "adj_r2")
+_PENALISED: tuple[Criterion, ...] = ("aic", "aicc", "bic")
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,19 @@ class Criteria:
 
 def criteria(fit: LeastSquares) -> Criteria:
     """Return every criterion of a fit."""
-    unexplained = np.array(fit.residual_ss / fit.total_ss if fit.total_ss else np.nan)
-    scale = Scale(fit.rows, fit.total_ss, fit.has_intercept)
-    size = np.array(len(fit.slopes))
-    values = {name: float(scale.value(name, unexplained, size)) for name in CRITERIA[:-1]}
-    return Criteria(**values, cv=float(leave_one_out_cv(fit.residuals, fit.leverage)))
+    n, k = fit.rows, fit.rows - fit.df
+    unexplained = fit.residual_ss / fit.total_ss if fit.total_ss else np.nan
+    deviance = n * np.log(max(fit.residual_ss / n, np.finfo(float).tiny))
+    aic, aicc, bic = (float(deviance + _penalty(name, n, np.array(k))) for name in _PENALISED)
+    return Criteria(
+        r2=1 - unexplained,
+        adj_r2=1 - unexplained * (n - fit.has_intercept) / fit.df,
+        sigma=fit.sigma,
+        aic=aic,
+        aicc=aicc,
+        bic=bic,
+        cv=float(leave_one_out_cv(fit.residuals, fit.leverage)),
+    )
 
 
 def leave_one_out_cv(residuals: Floats, leverage: Floats) -> Floats:
@@ -52,25 +61,19 @@ def leave_one_out_cv(residuals: Floats, leverage: Floats) -> Floats:
     return np.where(slack.min(axis=-1) > 1e-9, np.vecdot(errors, errors) / slack.shape[-1], np.inf)
 
 
-@dataclass(frozen=True)
-class Scale:
-    """What the models of one response share. It turns 1 - R^2 and a size into a criterion."""
+def size_penalties(name: Criterion, rows: int, columns: int) -> Floats:
+    """Return the penalties of 0, 1, ..., `columns` columns beside an intercept.
 
-    rows: int
-    total_ss: float
-    has_intercept: bool = True
+    Every criterion but CV ranks models as log(RSS) + penalty does, lowest first. The penalty is
+    inf where the criterion is not defined.
+    """
+    k = np.arange(columns + 1) + 1
+    if name in _PENALISED:
+        return _penalty(name, rows, k) / rows
+    return np.where(k < rows, 0.0 if name == "r2" else -np.log(np.maximum(rows - k, 1)), np.inf)
 
-    def value(self, name: Criterion, unexplained: Floats, sizes: Integers) -> Floats:
-        """Return a criterion other than CV, for models with `sizes` columns."""
-        n, k = self.rows, sizes + self.has_intercept
-        with np.errstate(divide="ignore", invalid="ignore"):
-            if name == "r2":
-                return 1 - unexplained
-            if name == "adj_r2":
-                return 1 - unexplained * (n - self.has_intercept) / (n - k)
-            if name == "sigma":
-                return np.sqrt(unexplained * self.total_ss / (n - k))
-            deviance = n * np.log(unexplained * self.total_ss / n)
-            if name == "aicc":
-                return np.where(n > k + 2, deviance + 2 * (k + 1) * n / (n - k - 2), np.inf)
-            return deviance + (k + 1) * {"aic": 2, "bic": np.log(n)}[name]
+
+def _penalty(name: Criterion, n: int, k: Integers) -> Floats:
+    if name == "aicc":
+        return np.where(n > k + 2, 2 * (k + 1) * n / np.maximum(n - k - 2, 1), np.inf)
+    return (k + 1) * (np.log(n) if name == "bic" else 2.0)

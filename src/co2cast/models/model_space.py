@@ -43,6 +43,10 @@ class ModelSpace:
         return len(self.data)
 
     @property
+    def columns(self) -> int:
+        return self.data.shape[1] - 1
+
+    @property
     def df(self) -> int:
         """The empty model's residual degrees of freedom. A model needs fewer columns than this."""
         return self.rows - self.has_intercept
@@ -61,18 +65,25 @@ class ModelSpace:
             j for term, columns in enumerate(self.terms) if term not in self.free for j in columns
         ]
 
-    def terms_in(self, codes: Integers) -> Booleans:
-        """Return which of all the terms, forced ones too, each model holds."""
-        included = np.ones((*codes.shape, len(self.terms)), dtype=bool)
-        included[..., list(self.free)] = code_bits(codes, len(self.free))
-        return included
+    @cached_property
+    def column_flags(self) -> Integers:
+        """For each column, the code of its term alone, which is 0 for a forced one."""
+        flags = np.zeros(self.columns, dtype=np.int64)
+        for bit, columns in enumerate(self.free_terms):
+            flags[columns] = 1 << bit
+        return flags
+
+    @cached_property
+    def first_columns(self) -> list[int]:
+        return [columns[0] for columns in self.terms]
 
     def columns_in(self, codes: Integers) -> Booleans:
         """Return which columns of x each model holds."""
-        term_of = np.empty(self.data.shape[1] - 1, dtype=int)
-        for term, columns in enumerate(self.terms):
-            term_of[list(columns)] = term
-        return self.terms_in(codes)[..., term_of]
+        return codes[..., None] & self.column_flags == self.column_flags
+
+    def terms_in(self, codes: Integers) -> Booleans:
+        """Return which of all the terms, forced ones too, each model holds."""
+        return self.columns_in(codes)[..., self.first_columns]
 
     def sizes(self, codes: Integers) -> Integers:
         """Return each model's number of columns."""

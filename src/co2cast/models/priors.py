@@ -101,7 +101,7 @@ def slope_prior(g: GChoice, space: ModelSpace) -> SlopePrior:
     """Return the prior named by `g`: "n", "benchmark" for max(n, p^2), "hyper", or a number."""
     if g == "hyper":
         return HyperG(space.df)
-    named = {"n": space.rows, "benchmark": max(space.rows, (space.data.shape[1] - 1) ** 2)}
+    named = {"n": space.rows, "benchmark": max(space.rows, space.columns**2)}
     if isinstance(g, str):
         if g not in named:
             raise InputError(f"Unknown g '{g}'. {suggest(g, [*named, 'hyper'])}")
@@ -147,3 +147,10 @@ class Prior:
         """Return log(prior probability * Bayes factor), -inf where `unexplained` is inf."""
         log_prior = self.by_terms_held[np.bitwise_count(codes)]
         return log_prior + self.slopes.log_bayes_factor(unexplained, sizes)
+
+
+def choose_prior(
+    space: ModelSpace, g: GChoice, model_prior: ModelPriorName, inclusion: float
+) -> Prior:
+    """Return the priors that a user has named."""
+    return Prior(slope_prior(g, space), log_model_prior(model_prior, inclusion, len(space.free)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from co2cast.arrays import Floats
 from co2cast.errors import InputError
+from co2cast.models.chains import run_chains
 
 
 @dataclass(frozen=True)
@@ -54,23 +55,22 @@ def semiconjugate_gibbs(
     z = u.T @ surprise
     least_ss = prior.df * prior.variance + np.sum((surprise - u @ z) ** 2)
 
-    steps = warmup + draws
-    normals = rng.standard_normal((steps, columns, chains))
-    chi_squares = rng.chisquare(prior.df + rows, (steps, chains))
-    # Starts are spread around the variances that the best fit and the prior mean would leave.
-    low, high = np.array([least_ss, least_ss + z @ z]) / (prior.df + rows)
-    variances = np.empty((steps + 1, chains))
-    variances[0] = np.geomspace(low / 4, high * 4, chains)
-    d, z = d[:, None], z[:, None]
-    d_squared, pushes = d**2, d * normals
-    for step in range(steps):
-        spread = variances[step] / (variances[step] + d_squared)  # the variance of t
-        misses = z * spread - pushes[step] * np.sqrt(spread)  # z - d t
-        variances[step + 1] = (least_ss + np.vecdot(misses, misses, axis=0)) / chi_squares[step]
+    normals = rng.standard_normal((warmup + draws, chains, columns))
+    chi_squares = rng.chisquare(prior.df + rows, (warmup + draws, chains))
 
-    given = variances[warmup:-1, None]
-    t = d * z / (given + d_squared) + np.sqrt(given / (given + d_squared)) * normals[warmup:]
-    coefficients = prior.mean + t.transpose(2, 0, 1) @ (root @ v_transposed.T).T
+    def draw_t(variances: Floats, times: slice) -> Floats:
+        total = variances[..., None] + d**2
+        return d * z / total + np.sqrt(variances[..., None] / total) * normals[times]
+
+    def next_variances(variances: Floats, times: slice) -> Floats:
+        misses = z - d * draw_t(variances, times)
+        return (least_ss + np.sum(misses**2, axis=-1)) / chi_squares[times]
+
+    # The starts are spread around the variances that the best fit and the prior mean would leave.
+    starts = np.geomspace(least_ss / 4, (least_ss + z @ z) * 4, chains) / (prior.df + rows)
+    variances = run_chains(next_variances, starts, warmup + draws)
+    t = draw_t(variances[warmup:-1], slice(warmup, None))
+    coefficients = prior.mean + t.swapaxes(0, 1) @ (v_transposed @ root.T)
     return SemiconjugateDraws(coefficients, variances[warmup + 1 :].T)
 
 
