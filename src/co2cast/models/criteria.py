@@ -76,4 +76,4 @@ def size_penalties(name: Criterion, rows: int, columns: int) -> Floats:
 def _penalty(name: Criterion, n: int, k: Integers) -> Floats:
     if name == "aicc":
         return np.where(n > k + 2, 2 * (k + 1) * n / np.maximum(n - k - 2, 1), np.inf)
-    return (k + 1) * (np.log(n) if name == "bic" else 2.0)
+    return (k + 1.0) * (np.log(n) if name == "bic" else 2.0)

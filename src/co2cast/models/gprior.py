@@ -96,3 +96,8 @@ def g_posterior(
         df=prior_df + fit.rows - fit.has_intercept,
         sum_of_squares=prior_df * prior_variance + (g * fit.residual_ss + fit.total_ss) / (1 + g),
     )
+
+
+def flat_posterior(fit: LeastSquares) -> GPosterior:
+    """Return the posterior under a flat prior, whose intervals are those of least squares."""
+    return GPosterior(fit, shrinkage=1.0, df=fit.df, sum_of_squares=fit.residual_ss)

@@ -16,6 +16,7 @@ from co2cast.models.model_space import NEGLIGIBLE, ModelSpace
 
 GChoice = Literal["n", "benchmark", "hyper"] | float
 ModelPriorName = Literal["uniform", "bernoulli", "beta_binomial"]
+_UNDERFLOW = 1e-250
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,12 @@ class HyperG:
     def log_bayes_factor(self, unexplained: Floats, sizes: Integers) -> Floats:
         usable = np.isfinite(unexplained)
         result = np.full(unexplained.shape, -np.inf)
-        result[usable] = self._log_integral(unexplained[usable], (sizes[usable] + 1) / 2)
+        result[usable] = self._log_integral(unexplained[usable], sizes[usable])
         return result - math.log(2)
 
     def mean_shrinkage(self, unexplained: Floats, sizes: Integers) -> Floats:
-        c = (sizes + 1) / 2
-        return -np.expm1(
-            self._log_integral(unexplained, c + 1) - self._log_integral(unexplained, c)
-        )
+        times_u = self._log_integral(unexplained, sizes + 2)  # two more columns raise c by 1
+        return -np.expm1(times_u - self._log_integral(unexplained, sizes))
 
     def draw_prior_share(
         self, unexplained: Floats, sizes: Integers, rng: np.random.Generator
@@ -76,7 +75,7 @@ class HyperG:
         share = w / (1 - w) * unexplained / r2
         return np.where(mass > _UNDERFLOW, np.minimum(share, 1), uniform ** (1 / c))
 
-    def _log_integral(self, unexplained: Floats, c: Floats) -> Floats:
+    def _log_integral(self, unexplained: Floats, sizes: Integers) -> Floats:
         """Return the log of the integral over u of the density in the class's docstring.
 
         Its usual form, 2F1(df/2, 1; c+1; R^2) / c, overflows for a good fit to many rows, so it
@@ -84,16 +83,18 @@ class HyperG:
         """
         from scipy.special import betainc, betaln, hyp2f1
 
-        r2, d = np.maximum(1 - unexplained, 0), self.df / 2 - c
+        r2, c = np.maximum(1 - unexplained, 0), (sizes + 1) / 2
+        d = self.df / 2 - c
+        every_c = np.arange(1, sizes.max(initial=0) + 2) / 2
+        log_beta = betaln(every_c, self.df / 2 - every_c)[sizes]
         with np.errstate(all="ignore"):
             mass = betainc(c, d, r2)
-            result = np.log(mass) + betaln(c, d) - c * np.log(r2) - d * np.log(unexplained)
+            result = np.log(mass) + log_beta - c * np.log(r2) - d * np.log(unexplained)
         if (rest := ~((d > 0) & (mass > _UNDERFLOW))).any():
             result[rest] = np.log(hyp2f1(self.df / 2, 1, c[rest] + 1, r2[rest]) / c[rest])
         return result
 
 
-_UNDERFLOW = 1e-250
 SlopePrior = FixedG | HyperG
 
 

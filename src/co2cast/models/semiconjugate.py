@@ -82,6 +82,6 @@ def _prior_root(prior: SemiconjugatePrior, columns: int) -> Floats:
     if not (prior.df > 0 and prior.variance > 0):
         raise InputError("The prior's df and variance must be positive.")
     try:
-        return np.linalg.cholesky(prior.covariance)
+        return np.linalg.cholesky(prior.covariance).astype(float)
     except np.linalg.LinAlgError as error:
         raise InputError("The prior's covariance must be positive definite.") from error
