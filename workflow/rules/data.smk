@@ -1,23 +1,146 @@
-"""From raw files to the clean table."""
+"""From downloads and raw files to the clean table."""
 
-DATA_TABLES = ["clean", "variables", "countries"]
+from contextlib import suppress
+from functools import cache
+from types import SimpleNamespace
+
+from co2cast.config.data import offline
+from co2cast.data.limits import check_file, unpacked_size
+from co2cast.files import replacing, sha256
+
+DATA_TABLES = ["clean", "variables", "countries", "quality"]
+
+# For each snapshot, a study that asks for it.
+SNAPSHOT_DATA = {path: study.data for study in STUDIES.values() for path in study.data.snapshots()}
 
 
 def available_studies(part=None):
-    return [name for name, study in STUDIES.items() if part is None or part in study.parts]
+    """The studies that have this part, less those whose optional download cannot be had."""
+    return [
+        name
+        for name, study in STUDIES.items()
+        if (part is None or part in study.parts) and has_optional_files(name)
+    ]
+
+
+@cache
+def has_optional_files(study):
+    for download in STUDIES[study].data.download:
+        if download.optional and not os.path.exists(download.path):
+            attempt_briefly(download)
+            if not os.path.exists(download.path):
+                print(f"note: skipping study {study}. {download.advice}", file=sys.stderr)
+                return False
+    return True
+
+
+@cache
+def attempt_briefly(download):
+    if not offline() and workflow.is_main_process and not workflow.dryrun:
+        from co2cast.data.snapshots import first_snapshot  # slow to import
+
+        with suppress(InputError, OSError), replacing(Path(download.path)) as scratch:
+            first_snapshot(SNAPSHOT_DATA[download.path], download.path, scratch, brief=True)
+
+
+def data_files(wildcards):
+    """The study's raw files. One that is not there and cannot be fetched stops the run."""
+    data = STUDIES[wildcards.study].data
+    try:
+        for path in data.paths():
+            if path not in SNAPSHOT_DATA or os.path.exists(path):
+                check_file(Path(locate(path)))
+            elif offline():
+                advice = SNAPSHOT_DATA[path].snapshots()[path].advice
+                raise InputError(f"CO2CAST_OFFLINE forbids downloads. {advice}")
+    except InputError as error:
+        sys.exit(f"error: {wildcards.study}: {error}")
+    return [locate(path) for path in data.paths()]
+
+
+def data_checksums(wildcards):
+    """Snakemake itself would miss a file that is replaced by one with an older date."""
+    files = [Path(file) for file in data_files(wildcards)]
+    return [checksum_of(file, file.stat().st_mtime_ns) for file in files if file.exists()]
+
+
+@cache
+def checksum_of(file, modified):
+    return sha256(file)
+
+
+def data_megabytes(wildcards):
+    files = [Path(file) for file in data_files(wildcards)]
+    return sum(unpacked_size(file) for file in files if file.exists()) / 1e6
+
+
+def data_keys(data, without=None):
+    return data.model_dump(mode="json", exclude_unset=True, exclude=without)
+
+
+# How a snapshot was fetched has no bearing on what it holds.
+TRANSPORT = {"download": {"__all__": {"optional", "timeout"}}, "world_bank": {"api", "timeout"}}
+
+
+rule download:
+    """Fetch the snapshots that are missing."""
+    localrule: True
+    input:
+        lambda _: [
+            file
+            for study in available_studies()
+            for file in data_files(SimpleNamespace(study=study))
+        ],
+
+
+rule fetch:
+    """Snakemake deletes a job's outputs before it runs, so a file that exists is never one."""
+    localrule: True
+    output:
+        file="{snapshot}",
+    log:
+        "logs/download/{snapshot}.log",
+    wildcard_constraints:
+        snapshot="|".join(re.escape(path) for path in SNAPSHOT_DATA if not os.path.lexists(path)) or "(?!)",
+    threads: workflow.cores  # one call to a server at a time
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        data=lambda wildcards: data_keys(SNAPSHOT_DATA[wildcards.snapshot]),
+    script:
+        "../../scripts/fetch.py"
+
+
+rule refresh:
+    """Fetch the snapshots again. The next run rebuilds what has changed."""
+    localrule: True
+    log:
+        "logs/refresh.log",
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(60),
+    params:
+        blocks=lambda _: [data_keys(STUDIES[study].data) for study in available_studies()],
+    script:
+        "../../scripts/refresh.py"
 
 
 rule read:
-    localrule: True
+    """Read into the staging folder, so that bad input leaves earlier results as they are."""
     input:
-        files=lambda wildcards: [locate(file) for file in STUDIES[wildcards.study].data.files],
+        files=data_files,
     output:
         **{table: f"{STAGING}/data/{table}.csv" for table in DATA_TABLES},
     log:
         "logs/{study}/read.log",
+    resources:
+        mem_mb=growing(lambda wildcards: 300 + 10 * data_megabytes(wildcards)),
+        runtime=growing(lambda wildcards: 2 + data_megabytes(wildcards) / 100),
     params:
         code=code("read"),
-        variables=setting("data.variables"),
+        data=lambda wildcards: data_keys(STUDIES[wildcards.study].data, TRANSPORT),
+        checksums=data_checksums,
     script:
         "../../scripts/read.py"
 
@@ -31,6 +154,9 @@ rule clean:
         **{table: f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES},
     log:
         "logs/{study}/clean.log",
+    resources:
+        mem_mb=growing(200),
+        runtime=growing(2),
     params:
         code=code("clean"),
     script:

@@ -1,12 +1,237 @@
 """The `data` block of a study."""
 
+import hashlib
+import os
+import re
+from pathlib import PurePosixPath
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+
 from co2cast.config.base import Section, Text
 
+SNAPSHOTS = "data/raw"
 
-class Data(Section):
-    """Where a study's numbers come from."""
 
-    files: list[Text] = []
-    """Data files, relative to the working directory."""
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+OneOrMore = BeforeValidator(_one_or_more)
+Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/]\S*$")]
+
+
+class Columns(Section):
+    """Headers to go by, where the reader does not find a column itself."""
+
+    country: Text | None = None
+    """The column that tells countries, or other series, apart."""
+    period: Text | None = None
+    """The column of years or dates."""
+    indicator: Text | None = None
+    """The column that says what each row measures."""
+    value: Text | None = None
+    """The column of numbers in a long table."""
+
+
+class Reading(Section):
+    """What a file may not say about itself."""
+
+    date_order: Literal["day-first", "month-first"] | None = None
+    """How to read dates such as 01/02/2024, where no date in the column settles it."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark, where no number in the table settles what 1,234 means."""
+    encoding: Text = "utf-8-sig"
+    """The encoding of a text file, such as `windows-1252` or `utf-16`. The default is UTF-8."""
+    sheet: Text | None = None
+    """The one sheet of a workbook, or file in a zip, to read."""
+    columns: Columns = Columns()
+    """Headers to go by, where the reader does not find a column itself."""
+    country: Text | None = None
+    """The country of a table that has no column for it."""
+    indicator: Text | None = None
+    """The name of the numbers in a table that gives them none."""
+    source: Text | None = None
+    """The publisher to credit, in place of what the file says."""
+    vintage: Text | None = None
+    """The date or edition of the data, in place of what the file says."""
+
+    @field_validator("decimal", mode="before")
+    @classmethod
+    def _mark_names_itself(cls, mark: Any) -> Any:
+        return "point" if mark == "." else "comma" if mark == "," else mark
+
+    @field_validator("encoding")
+    @classmethod
+    def _encoding_exists(cls, encoding: str) -> str:
+        try:
+            "text".encode(encoding)
+        except LookupError:
+            raise ValueError(f"'{encoding}' is no encoding. Try windows-1252 or utf-16") from None
+        return encoding
+
+
+class File(Reading):
+    """A data file with keys of its own. They take the place of those in the `data` block."""
+
+    path: Text
+    """The file, relative to the working directory."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_alone(cls, entry: Any) -> Any:
+        return {"path": entry} if isinstance(entry, str) else entry
+
+    @field_validator("path")
+    @classmethod
+    def _is_local(cls, path: str) -> str:
+        if "://" in path:
+            raise ValueError("give an address as `download: {url: ...}`, and not under `files`")
+        return os.path.normpath(os.path.expanduser(path))
+
+
+class Download(Section):
+    """A file to fetch once. Later runs read the saved snapshot."""
+
+    url: Address
+    """Where the file is."""
+    file: Text | None = None
+    """Where to save it. The default is a name in `data/raw` that changes with the address."""
+    sha256: Annotated[str, StringConstraints(pattern="^[0-9a-fA-F]{64}$", to_lower=True)] | None = (
+        None
+    )
+    """The checksum that the file must have, whoever put it in place."""
+    optional: bool = False
+    """If the file cannot be had, leave the study out of the run instead of failing."""
+    timeout: float = Field(120, gt=0)
+    """Seconds to wait for the server."""
+
+    @field_validator("file")
+    @classmethod
+    def _stays_in_the_folder(cls, file: str | None) -> str | None:
+        if file and (file.startswith(("/", "~")) or ".." in PurePosixPath(file).parts):
+            raise ValueError(f"use a path inside the working directory, as in {SNAPSHOTS}/")
+        return file and os.path.normpath(file)
+
+    @property
+    def path(self) -> str:
+        name = _slug(PurePosixPath(urlsplit(self.url).path).name)[-80:] or "download"
+        return self.file or f"{SNAPSHOTS}/{_digest(self.url)}-{name}"
+
+    @property
+    def advice(self) -> str:
+        return f"To supply its data, save {self.url} as {self.path}, or run again online."
+
+
+class WorldBank(Section):
+    """Indicators to fetch once from the World Bank's API, each into a snapshot of its own."""
+
+    countries: Annotated[list[Text], OneOrMore] = Field(min_length=1)
+    """ISO codes or names, or `all`."""
+    indicators: Annotated[list[Text], OneOrMore] = []
+    """Indicator codes. The default is every code under `variables`."""
+    api: Address = "https://api.worldbank.org/v2"
+    """The address of the API."""
+    timeout: float = Field(120, gt=0)
+    """Seconds to wait for each reply."""
+
+
+class Query(WorldBank):
+    """One indicator of a `world_bank` block."""
+
+    indicator: Text
+
+    @property
+    def path(self) -> str:
+        places = "+".join(sorted({country.upper() for country in self.countries}))
+        label = places if re.fullmatch(r"[A-Z+]{1,40}", places) else _digest(places)
+        return f"{SNAPSHOTS}/world-bank/{self.indicator}_{label}.json"
+
+    @property
+    def advice(self) -> str:
+        return f"{self.path} is missing. Run again online, or name a downloaded file in `files`."
+
+
+Snapshot = Download | Query
+
+
+class Data(Reading):
+    """Where a study's numbers come from. Keys on how to read hold for all of its files."""
+
+    files: Annotated[list[File], OneOrMore] = []
+    """Data files: each a path relative to the working directory, or a block with `path`."""
+    download: Annotated[list[Download], OneOrMore] = []
+    """Files to fetch. They need not be repeated under `files`."""
+    world_bank: WorldBank | None = None
+    """Indicators to fetch from the World Bank."""
     variables: dict[Text, Text] = {}
-    """The indicators to keep, as `name: code`."""
+    """The indicators to keep, as `name: code`, or `name: header`. The default is all of them."""
+    units: dict[Text, Text] = {}
+    """Units by variable, in place of what the file says. They label numbers and convert none."""
+    notes: dict[Text, Text] = {}
+    """Caveats by variable, for the documents to show."""
+
+    @field_validator("variables")
+    @classmethod
+    def _names_are_free(cls, variables: dict[str, str]) -> dict[str, str]:
+        for name in variables:
+            if name in ("country", "period"):
+                raise ValueError(f"'{name}' is a column of the clean table. Choose another name")
+        return variables
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if self.world_bank and not (self.world_bank.indicators or self.variables):
+            raise ValueError("name the World Bank's indicators under `variables`, as `name: code`")
+        for query in self._queries():
+            if not re.fullmatch(r"[A-Z0-9][A-Z0-9._-]{0,99}", query.indicator):
+                raise ValueError(
+                    f"'{query.indicator}' is no World Bank code, such as SP.POP.TOTL. If it comes"
+                    " from a file, list the codes to fetch under `world_bank.indicators`"
+                )
+        if not self.paths():
+            raise ValueError("give `files`, `download` or `world_bank`")
+        return self
+
+    def snapshots(self) -> dict[str, Snapshot]:
+        """Return what there is to fetch, by the path that it is saved at."""
+        snapshots: list[Snapshot] = [*self.download, *self._queries()]
+        return {snapshot.path: snapshot for snapshot in snapshots}
+
+    def paths(self) -> list[str]:
+        """Return every file that feeds the study."""
+        return list(dict.fromkeys([*(file.path for file in self.files), *self.snapshots()]))
+
+    def checksum(self, path: str) -> str | None:
+        """Return the checksum that one of the paths is pinned to."""
+        return next((item.sha256 for item in self.download if item.path == path), None)
+
+    def reading(self, path: str) -> Reading:
+        """Return the keys that hold for one of the paths."""
+        if any(query.path == path for query in self._queries()):
+            return Reading()
+        keys = self.model_dump(include=set(Reading.model_fields))
+        for file in self.files:
+            if file.path == path:
+                keys |= file.model_dump(exclude={"path"}, exclude_unset=True)
+        return Reading(**keys)
+
+    def _queries(self) -> list[Query]:
+        if not self.world_bank:
+            return []
+        codes = self.world_bank.indicators or self.variables.values()
+        return [Query(**self.world_bank.model_dump(), indicator=code.upper()) for code in codes]
+
+
+def offline() -> bool:
+    """Say whether CO2CAST_OFFLINE forbids downloads."""
+    return os.environ.get("CO2CAST_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9._-]+", "-", text)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -1,61 +1,147 @@
-"""From files to the clean table."""
+"""From a study's files to its clean table, with what is known of each variable and country."""
 
-import csv
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from co2cast.config.data import Data
+from co2cast.data.limits import MAX_CELLS, check_file
+from co2cast.data.merge import Dataset, merge
+from co2cast.data.reader import UNTITLED, Observations, answers_to, read_file
+from co2cast.data.replies import retirement
+from co2cast.data.text import fold
+from co2cast.errors import InputError, listing, suggest
 from co2cast.files import sha256
 
 
-def clean_tables(files: list[Path], chosen: dict[str, str]) -> dict[str, pd.DataFrame]:
-    path = files[0]
-    rows = [row for row in csv.reader(path.open(encoding="utf-8-sig")) if row]
-    start = next(
-        i for i, row in enumerate(rows) if len(row) > 3 or i == 0 and row[0] != "Data Source"
+@dataclass(frozen=True)
+class Cleaned:
+    """The tables that `co2cast.data.study` describes, and what the user should be told."""
+
+    clean: pd.DataFrame
+    variables: pd.DataFrame
+    countries: pd.DataFrame
+    notes: list[str]
+
+
+def clean_data(data: Data, copies: Mapping[str, Path] | None = None) -> Cleaned:
+    """Read a study's files. `copies` says where to find any that are not at their own path."""
+    tables, files = [], []
+    for name in data.paths():
+        path = (copies or {}).get(name, Path(name))
+        checksum = verified_checksum(path, data.checksum(name))
+        found = read_file(path, data.reading(name), data.variables.values())
+        tables += found
+        files += [(path.name, checksum)] * len(found)
+    dataset, chosen = choose(tables, data.variables)
+    for key in ("units", "notes"):
+        if unknown := next((name for name in getattr(data, key) if name not in chosen), None):
+            raise InputError(f"`{key}` names '{unknown}', no variable. {suggest(unknown, chosen)}")
+    variables = _describe(dataset, chosen, files, data)
+    return Cleaned(_pivot(dataset, chosen), variables, dataset.countries, dataset.notes)
+
+
+def verified_checksum(path: Path, expected: str | None) -> str:
+    """Return a file's checksum, provided that it is the expected one."""
+    check_file(path)
+    found = sha256(path)
+    if expected not in (None, found):
+        raise InputError(
+            f"{path} has the sha256 checksum {found}, but the config expects {expected}. The file"
+            " is left as it is. Move it away to download the right one, or change `sha256`."
+        )
+    return found
+
+
+def choose(
+    tables: Sequence[Observations], variables: Mapping[str, str]
+) -> tuple[Dataset, dict[str, int]]:
+    """Merge the tables, and find each variable's position among the indicators."""
+    if not any(len(table.values) for table in tables):
+        raise _absent(next(iter(variables.values()), None), tables)
+    dataset = merge(tables)
+    about = dataset.indicators
+    if not variables:
+        return dataset, _own_names(about)
+    names = [answers_to(*row) for row in about[["indicator", "title"]].to_numpy()]
+    chosen = {}
+    for variable, asked in variables.items():
+        key = fold(asked)
+        ranks = {j: known.index(key) for j, known in enumerate(names) if key in known}
+        best = [j for j, rank in ranks.items() if rank == min(ranks.values())]
+        if not best:
+            raise _absent(asked, tables)
+        if len(best) > 1:
+            raise InputError(f"'{asked}' may mean {listing(about['indicator'][best])}. Name one.")
+        chosen[variable] = best[0]
+    return dataset, chosen
+
+
+def _own_names(about: pd.DataFrame) -> dict[str, int]:
+    """Name variables by their indicators, less a unit as in `co2 (Mt)` where that is clear."""
+    short = about["name"].where(about["title"] == about["indicator"], about["indicator"])
+    counts = Counter(short)
+    names = [s if counts[s] == 1 else i for s, i in zip(short, about["indicator"], strict=True)]
+    if taken := sorted({"country", "period"} & set(names)):
+        raise InputError(f"An indicator is called '{taken[0]}'. Rename it under `variables`.")
+    return {name: position for position, name in enumerate(names)}
+
+
+def _absent(asked: str | None, tables: Sequence[Observations]) -> InputError:
+    where = listing(table.name for table in tables)
+    offered = [name for table in tables for name in table.offered]
+    notes = "".join(
+        f" Note: {note}." for table in tables for note in table.notes if "column" in note
     )
-    table = pd.DataFrame(rows[start + 1 :], columns=rows[start]).drop(columns="", errors="ignore")
-    if "MSN" in table:
-        table = table[~table["YYYYMM"].str.endswith("13")]
-        long = pd.DataFrame(
+    if asked is None or not offered:
+        return InputError(f"There are no numbers in {where}.{notes}")
+    if fold(asked) in map(fold, offered):
+        return InputError(f"'{asked}' has no values in {where}.{retirement(asked)}")
+    advice = retirement(asked) or f" {suggest(asked, offered)}{notes}"
+    return InputError(f"There is no indicator '{asked}' in {where}.{advice}")
+
+
+def _pivot(dataset: Dataset, chosen: Mapping[str, int]) -> pd.DataFrame:
+    values = dataset.values
+    width = len(dataset.periods)
+    row, pairs = pd.factorize(
+        values["country"].astype(np.int64) * width + values["period"], sort=True
+    )
+    if len(pairs) * len(dataset.indicators) > MAX_CELLS:
+        raise InputError(
+            f"The clean table would pass {MAX_CELLS:,} cells. Choose fewer `variables`."
+        )
+    cells = np.full((len(dataset.indicators), len(pairs)), np.nan)
+    cells[values["indicator"], row] = values["value"]
+    labels = {
+        "country": dataset.countries["country"].to_numpy()[pairs // width],
+        "period": np.array(dataset.periods, object)[pairs % width],
+    }
+    return pd.DataFrame(labels | {variable: cells[j] for variable, j in chosen.items()})
+
+
+def _describe(
+    dataset: Dataset, chosen: Mapping[str, int], files: Sequence[tuple[str, str]], data: Data
+) -> pd.DataFrame:
+    indicators, rows = dataset.indicators.to_dict("records"), []
+    for variable, position in chosen.items():
+        about = indicators[position]
+        names, checksums = zip(*dict.fromkeys(files[j] for j in about["tables"]), strict=True)
+        rows.append(
             {
-                "country": "USA",
-                "indicator": table["MSN"],
-                "value": table["Value"],
-                "period": table["YYYYMM"].str[:4] + "-" + table["YYYYMM"].str[4:],
+                "variable": variable,
+                "indicator": about["indicator"],
+                "name": variable if fold(about["name"]) == UNTITLED else about["name"],
+                "unit": data.units.get(variable, about["unit"]),
+                "source": about["source"],
+                "vintage": about["vintage"],
+                "file": "; ".join(names),
+                "sha256": "; ".join(checksums),
+                "note": f"{data.notes.get(variable, '')} {about['note']}".strip(),
             }
         )
-    elif "Indicator Code" in table:
-        table = table.rename(columns={"Country Code": "country", "Indicator Code": "indicator"})
-        long = table.melt(["country", "indicator"], [c for c in table if c.isdigit()], "period")
-    else:
-        table = table.rename(columns=dict.fromkeys(["year", "date", "quarter", "month"], "period"))
-        long = (
-            table.assign(country=table.get("country", "series"))
-            .melt(["country", "period"], var_name="indicator", value_name="v")
-            .rename(columns={"v": "value"})
-        )
-    long["value"] = pd.to_numeric(long["value"], errors="coerce")
-    chosen = chosen or {code: code for code in long["indicator"].unique()}
-    wide = long.dropna().pivot(index=["country", "period"], columns="indicator", values="value")
-    clean = pd.DataFrame({name: wide[code] for name, code in chosen.items()}).reset_index()
-    variables = pd.DataFrame({"variable": list(chosen), "indicator": list(chosen.values())})
-    for key, column in dict(
-        name="Indicator Name", unit="Unit", source="Source", vintage="Vintage"
-    ).items():
-        variables[key] = (
-            variables["indicator"].map(table.groupby("indicator")[column].first())
-            if column in table and "indicator" in table
-            else ""
-        )
-    countries = pd.DataFrame({"country": clean["country"].unique()})
-    names = (
-        countries["country"].map(table.groupby("country")["Country Name"].first())
-        if "Country Name" in table
-        else countries["country"]
-    )
-    return {
-        "clean": clean,
-        "variables": variables.assign(file=path.name, sha256=sha256(path), note=""),
-        "countries": countries.assign(name=names, aggregate=False, region=""),
-    }
+    return pd.DataFrame(rows)

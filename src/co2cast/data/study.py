@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from co2cast.data.countries import country_code
+from co2cast.data.countries import UNNAMED, country_code
 from co2cast.data.periods import parse_periods
+from co2cast.data.text import fold
 from co2cast.errors import InputError, listing, suggest
 from co2cast.tables import read_table
 
@@ -28,7 +29,7 @@ def read_series(folder: Path, country: str | None) -> tuple[pd.DataFrame, str]:
     code = find_country(countries, country)
     clean = _read_clean(folder)
     rows = clean[clean.pop("country") == code].astype(float)
-    return _complete(rows), countries.loc[code, "name"]
+    return _complete(rows), country if country and code == UNNAMED else countries.loc[code, "name"]
 
 
 def read_panel(folder: Path, variable: str) -> pd.DataFrame:
@@ -56,7 +57,12 @@ def read_countries(folder: Path) -> pd.DataFrame:
 
 
 def find_country(countries: pd.DataFrame, text: str | None) -> str:
-    """Return the code of the country with this ISO code or name, in any letter case."""
+    """Return the code of the country with this ISO code or name, in any letter case.
+
+    A table that names no country is taken to be about the one asked for.
+    """
+    if list(countries.index) == [UNNAMED]:
+        return UNNAMED
     if text is None:
         if len(countries) == 1:
             return countries.index[0]
@@ -66,8 +72,8 @@ def find_country(countries: pd.DataFrame, text: str | None) -> str:
         )
     known = {name: code for code, name in countries["name"].items()}
     known |= {code: code for code in countries.index}
-    folded = {name.casefold(): code for name, code in known.items()}
-    code = folded.get(text.strip().casefold()) or country_code(text)
+    folded = {fold(name): code for name, code in known.items()}
+    code = folded.get(fold(text)) or country_code(text)
     if code not in countries.index:
         raise InputError(f"The data has no country '{text}'. {suggest(text, known)}")
     return code

@@ -1,0 +1,129 @@
+"""Saving snapshots of remote data. A snapshot takes its name only once it reads properly."""
+
+import io
+import json
+import time
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote
+
+import requests
+
+from co2cast.config.data import Query, Snapshot, offline
+from co2cast.data.countries import country_code
+from co2cast.data.limits import check_size
+from co2cast.data.replies import parse_json, reply_rows, retirement, unpack
+from co2cast.errors import InputError
+from co2cast.files import sha256
+
+ATTEMPTS = 3
+PAUSE = 1.0  # seconds before each call to the World Bank, and times the attempt before a retry
+PER_PAGE = 20_000
+BRIEF = 5.0  # seconds for an attempt that may fail
+
+
+class TransientError(InputError):
+    """A failure that another attempt may not meet."""
+
+
+def fetch(snapshot: Snapshot, target: Path, *, brief: bool = False) -> None:
+    """Download into `target`, a scratch file. `brief` makes one short attempt."""
+    if offline():
+        raise InputError(f"CO2CAST_OFFLINE forbids downloads. {snapshot.advice}")
+    if isinstance(snapshot, Query):
+        target.write_text(json.dumps(_pages(snapshot), ensure_ascii=False), encoding="utf-8")
+        return
+    with target.open("wb") as file:
+        if brief:
+            _get_once(
+                snapshot.url, file, min(BRIEF, snapshot.timeout), time.monotonic() + 3 * BRIEF
+            )
+        else:
+            _get(snapshot.url, file, snapshot.timeout)
+    if snapshot.sha256 not in (None, found := sha256(target)):
+        raise InputError(
+            f"{snapshot.url} gave a file with the sha256 checksum {found}, but the config expects"
+            f" {snapshot.sha256}. Check `url` and `sha256`."
+        )
+
+
+def _pages(query: Query) -> list[Any]:
+    """Return every page of the reply for one indicator, as the API gave them."""
+    # Aggregates such as WLD have no ISO code, and go as they are.
+    codes = sorted({country_code(country) or country.upper() for country in query.countries})
+    if unknown := [code for code in codes if not (code.isalnum() and len(code) <= 3)]:
+        raise InputError(f"`world_bank.countries`: '{unknown[0]}' is unknown. Give its ISO code.")
+    places = "all" if "ALL" in codes else quote(";".join(codes), safe=";")
+    address = f"{query.api.rstrip('/')}/country/{places}/indicator/{query.indicator}"
+    name = f"{query.indicator} for {places}"
+
+    pages: list[Any] = []
+    count, size = 1, 0
+    while len(pages) < count:
+        time.sleep(PAUSE)
+        reply = io.BytesIO()
+        _get(
+            f"{address}?format=json&per_page={PER_PAGE}&page={len(pages) + 1}", reply, query.timeout
+        )
+        check_size(name, size := size + reply.tell())
+        pages.append(_page(reply.getvalue(), name))
+        try:
+            number, count, total, rows = unpack(pages[-1], name)
+            if not total:
+                raise InputError(f"{name}: the World Bank has no data. Check the codes.")
+        except InputError as error:
+            raise InputError(f"{error}{retirement(query.indicator)}") from None
+        if number != len(pages) or not rows:
+            raise InputError(f"{name}: page {len(pages)} of {count} did not come. Try again later.")
+    if len({page[0].get("lastupdated") for page in pages}) > 1:
+        raise InputError(f"{name}: the data was updated between two pages. Try again.")
+    list(reply_rows(pages, name))  # complete, and in the expected form
+    return pages
+
+
+def _page(content: bytes, name: str) -> Any:
+    start = content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
+    if start in (b"", b"<"):
+        found = "a web page or XML instead of JSON" if start else "an empty reply"
+        raise InputError(f"{name}: the server sent {found}. Try later, or from another network.")
+    return parse_json(content, f"The reply on {name}")
+
+
+def _get(url: str, file: IO[bytes], timeout: float) -> None:
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            return _get_once(url, file, timeout, deadline=float("inf"))
+        except TransientError as error:
+            if attempt == ATTEMPTS:
+                raise InputError(f"{error} That was attempt {ATTEMPTS}; try later.") from None
+            time.sleep(PAUSE * attempt)
+
+
+def _get_once(url: str, file: IO[bytes], timeout: float, deadline: float) -> None:
+    file.seek(0)
+    file.truncate()
+    try:
+        with requests.get(url, stream=True, timeout=timeout) as reply:
+            if reply.status_code != 200:
+                passing = reply.status_code >= 500 or reply.status_code == 429
+                fault = TransientError if passing else InputError
+                raise fault(f"{url} answered with HTTP {reply.status_code} {reply.reason}.")
+            if (announced := reply.headers.get("Content-Length", "")).isdigit():
+                check_size(url, int(announced))
+            for chunk in reply.iter_content(2**14):
+                file.write(chunk)
+                check_size(url, file.tell())
+                if time.monotonic() > deadline:
+                    raise requests.Timeout
+    except requests.RequestException as error:
+        raise TransientError(f"{url}: {_cause(error)}.") from None
+
+
+def _cause(error: requests.RequestException) -> str:
+    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+        return "the server timed out"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "no secure connection could be made. Behind a proxy, set REQUESTS_CA_BUNDLE"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError) or "aborted" in str(error):
+        return "the connection was cut before the end"
+    return f"the server cannot be reached ({type(error).__name__})"

@@ -1,0 +1,201 @@
+"""A file as grids of text cells. Nothing after this module knows what kind of file it was."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from python_calamine import CalamineError, CalamineWorkbook, CellError
+
+from co2cast.config.data import Reading
+from co2cast.data.limits import MAX_CELLS, check_file, check_size
+from co2cast.data.replies import parse_json, reply_rows
+from co2cast.data.text import fold
+from co2cast.errors import InputError, suggest
+
+TEXT = pd.StringDtype("pyarrow")
+
+_SPACES = " \t\r\n\xa0\u2009\u200b\u202f\u3000\ufeff"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, NotImplementedError, CalamineError, pa.ArrowException)
+_TABLE_FILES = {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods", ".parquet"}
+# What publishers pack beside the data.
+_COMPANION = re.compile(
+    r"metadata|readme|^\.|^wdi_?(country|series|footnote)|^(country-series|series-time|footnote)$"
+)
+# A typed number that text could not tell from one with a thousands mark. It gets a further zero.
+_THREE_DECIMALS = r"^(-?\d{1,3}\.\d{3})$"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Trimmed text cells, by row number and column position."""
+
+    name: str
+    cells: pd.DataFrame
+    separator: str = ""
+
+
+def read_grids(path: Path, reading: Reading) -> Iterator[Grid]:
+    """Yield a grid for a text, JSON or Parquet file, and one for each sheet or file in a zip."""
+    try:
+        check_file(path)
+        with path.open("rb") as file:
+            yield from _grids(file, path.name, reading)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except _DAMAGE as error:
+        raise InputError(
+            f"{path.name} is damaged or cut short ({error}). Download or save it again."
+        ) from None
+
+
+def _grids(file: IO[bytes], name: str, reading: Reading) -> Iterator[Grid]:
+    start = file.read(1024)
+    file.seek(0)
+    opening = start.lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if start.startswith(b"PK\x03\x04"):
+        yield from _archive(file, name, reading)
+    elif start.startswith(b"\xd0\xcf\x11\xe0"):
+        yield from _workbook(file, name, reading)
+    elif start.startswith(b"PAR1"):
+        yield _parquet(file, name)
+    elif re.match(rb"<(!doctype|html|head|body|\?xml)", opening):
+        raise InputError(f"{name} is a web page or XML, not a table. Download the data as CSV.")
+    elif re.match(rb'\[\s*[\[{]|\{\s*"', opening):
+        rows = reply_rows(parse_json(file.read(), name), name)
+        yield Grid(name, _cells(_as_text(rows), name, first_row=0))
+    else:
+        yield _delimited(file, name, reading.encoding)
+
+
+def _archive(file: IO[bytes], name: str, reading: Reading) -> Iterator[Grid]:
+    archive = zipfile.ZipFile(file)
+    check_size(name, sum(member.file_size for member in archive.infolist()))
+    if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
+        yield from _workbook(file, name, reading)
+        return
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise InputError(f"{name} needs a password. Unpack it first.")
+    tables = [m for m in archive.namelist() if PurePosixPath(m).suffix.lower() in _TABLE_FILES]
+    for member in _choose(sorted(tables), name, reading.sheet):
+        with archive.open(member) as inner:
+            yield from _grids(inner, f"{name}/{member}", reading.model_copy(update={"sheet": None}))
+
+
+def _workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Grid]:
+    file.seek(0)
+    book = CalamineWorkbook.from_filelike(file)
+    for sheet in _choose(book.sheet_names, name, reading.sheet):
+        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, preserve_errors=True)
+        yield Grid(f"{name}, sheet '{sheet}'", _cells(_as_text(rows), name))
+
+
+def _choose(parts: list[str], name: str, wanted: str | None) -> list[str]:
+    """Pick the sheets or packed files that may hold data."""
+    if wanted is None:
+        return [part for part in parts if not _COMPANION.search(fold(PurePosixPath(part).name))]
+    if chosen := [part for part in parts if fold(part) == fold(wanted)]:
+        return chosen
+    raise InputError(f"{name} has no sheet '{wanted}'. {suggest(wanted, parts)}")
+
+
+def _parquet(file: IO[bytes], name: str) -> Grid:
+    source = pq.ParquetFile(file)
+    about = source.metadata
+    stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+    check_size(name, max(stored, 8 * about.num_rows * about.num_columns))
+    table, columns = source.read(), {}
+    for position, (header, column) in enumerate(zip(table.schema.names, table, strict=True)):
+        if isinstance(column.type, pa.ExtensionType):  # such as pandas' periods
+            column = pa.chunked_array([pd.Series(column.to_pandas()).astype(TEXT)])
+        text = column.cast(pa.large_string())
+        if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
+            text = pc.replace_substring_regex(text, _THREE_DECIMALS, r"\10")
+        header = "" if header.startswith("__index_level_") else header
+        columns[str(position)] = pa.chunked_array([[header], *text.chunks], pa.large_string())
+    return Grid(name, _frame([_trimmed(columns)], first_row=0))
+
+
+def _delimited(file: IO[bytes], name: str, encoding: str) -> Grid:
+    with io.TextIOWrapper(file, encoding=encoding) as text:
+        lines = (line.rstrip(" \n") + "\n" for line in text)
+        try:
+            head = list(islice(lines, 200))
+            separator = _separator(head)
+            rows = csv.reader(
+                chain(head, lines), delimiter=separator, skipinitialspace=True, strict=True
+            )
+            return Grid(name, _cells(rows, name), separator)
+        except UnicodeError:
+            raise InputError(
+                f"{name} is not {encoding.removesuffix('-sig').upper()} text. Save it as 'CSV UTF-8',"
+                " or set `encoding`: windows-1252 for Excel's CSV, utf-16 for its Unicode text."
+            ) from None
+        except csv.Error as error:
+            raise InputError(
+                f"{name}, row {rows.line_num}: a quotation mark here or above is not closed"
+                f" properly, or the file is cut short ({error})."
+            ) from None
+
+
+def _separator(lines: list[str]) -> str:
+    """Choose the mark that sets a number apart in most lines. Commas count half: see 1,5."""
+
+    def evidence(mark: str) -> float:
+        unquoted = (re.sub(r'"([^"]*)"', lambda m: m[1].replace(mark, ""), line) for line in lines)
+        rows = ([cell.strip() for cell in line.split(mark) if cell.strip()] for line in unquoted)
+        count = sum(
+            len(row) > 1 and any(re.fullmatch(r"[-+\d\s.,/]+", cell) for cell in row)
+            for row in rows
+        )
+        return count / 2 if mark == "," else count
+
+    return max(",\t;|", key=evidence)
+
+
+def _as_text(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
+    def text(cell: object) -> str:
+        if isinstance(cell, float):
+            return re.sub(_THREE_DECIMALS, r"\g<1>0", repr(cell).removesuffix(".0"))
+        if isinstance(cell, datetime.date):
+            return cell.isoformat()
+        if isinstance(cell, CellError):
+            return cell.value
+        return "" if cell is None else str(cell)
+
+    return ([text(cell) for cell in row] for row in rows)
+
+
+def _cells(rows: Iterator[list[str]], name: str, first_row: int = 1) -> pd.DataFrame:
+    """Pack ragged rows into columns, a block at a time, so that no cell stays a Python object."""
+    blocks, height, width = [], 0, 1
+    while block := list(islice(rows, 5000)):
+        height, width = height + len(block), max(width, *map(len, block))
+        if height * width > MAX_CELLS:
+            raise InputError(f"{name} has over {MAX_CELLS:,} cells, the limit. Export less of it.")
+        columns = enumerate(zip_longest(*(row or [""] for row in block), fillvalue=""))
+        blocks.append(
+            _trimmed({str(j): pa.array(cells, pa.large_string()) for j, cells in columns})
+        )
+    return _frame(blocks, first_row) if blocks else pd.DataFrame()
+
+
+def _trimmed(columns: dict[str, pa.Array]) -> pa.Table:
+    return pa.table({key: pc.utf8_trim(column, _SPACES) for key, column in columns.items()})
+
+
+def _frame(blocks: list[pa.Table], first_row: int) -> pd.DataFrame:
+    table = pa.concat_tables(blocks, promote_options="default")
+    columns = {j: pd.array(column.fill_null(""), TEXT) for j, column in enumerate(table)}
+    return pd.DataFrame(columns, index=range(first_row, first_row + len(table)))

@@ -1,0 +1,35 @@
+"""How large a data file may be."""
+
+import zipfile
+from pathlib import Path
+
+from co2cast.errors import InputError
+
+MAX_BYTES = 10**9
+MAX_CELLS = 200_000_000
+
+
+def check_size(name: str, size: int) -> None:
+    """Refuse a file whose size, unpacked, is past the limit."""
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{name} holds {size / 1e6:,.0f} MB or more when unpacked, and the limit is"
+            f" {MAX_BYTES / 1e6:,.0f} MB. Export only the indicators or countries that you need."
+        )
+
+
+def check_file(path: Path) -> None:
+    """Refuse a file that is absent or too large, before any of it is read."""
+    if not path.is_file():
+        problem = "is a folder. Name the files in it" if path.is_dir() else "does not exist"
+        raise InputError(f"The data file {path} {problem}.")
+    check_size(path.name, unpacked_size(path))
+
+
+def unpacked_size(path: Path) -> int:
+    """Return the bytes in a file, or in all files of a zip. Workbooks are zips too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, OSError):  # reading the file will say what is wrong
+        return path.stat().st_size

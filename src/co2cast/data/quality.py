@@ -1,0 +1,95 @@
+"""The data-quality table: coverage, gaps and suspicious jumps of every series."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from co2cast.data.periods import format_periods, parse_periods
+from co2cast.errors import listing
+
+JUMP_DEVIATIONS = 6
+SMALLEST_JUMP = 0.2
+_MAD_TO_SD = 1.4826
+
+
+def quality_table(clean: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each variable and country.
+
+    Gaps are periods with no value between the first and the last. A jump is a change from one
+    period to the next (in logs, for a positive series) that lies over six robust standard
+    deviations from the series' median change, and is over a fifth of the smaller of its two values.
+    """
+    country, countries = pd.factorize(clean["country"])
+    position, labels = pd.factorize(clean["period"])
+    periods = parse_periods(labels)
+    calendar = pd.period_range(periods.min(), periods.max())
+    step = calendar.get_indexer(periods)[position]
+    order = np.lexsort((step, country))
+    names = np.array([*format_periods(calendar), ""], object)
+    blocks = [
+        pd.DataFrame(
+            {"country": countries, "variable": variable}
+            | _assess(clean[variable].to_numpy(float)[order], country[order], step[order], names)
+        )
+        for variable in clean.columns.drop(["country", "period"])
+    ]
+    return pd.concat(blocks, ignore_index=True)
+
+
+def _assess(
+    value: NDArray[np.float64], country: NDArray[np.intp], step: NDArray[np.intp], names: NDArray
+) -> dict[str, object]:
+    """Assess one variable, whose values are sorted by country and time. `names[-1]` is empty."""
+    size = country[-1] + 1
+    value, country, step = (array[~np.isnan(value)] for array in (value, country, step))
+    count = np.bincount(country, minlength=size)
+    end = np.cumsum(count)
+    first = np.where(count > 0, np.append(step, -1)[end - count], -1)
+    last = np.where(count > 0, np.append(step, -1)[end - 1], -1)
+    not_positive = np.bincount(country[value <= 0], minlength=size)
+
+    stride = np.where(np.diff(country) == 0, np.diff(step), 0)
+    gaps = np.flatnonzero(stride > 1)
+    start, stop = names[step[gaps] + 1], names[step[gaps + 1] - 1]
+    pairs = np.flatnonzero(stride == 1)
+    positive = not_positive[country[pairs]] == 0
+    jumps = pairs[_jumps(value[pairs], value[pairs + 1], country[pairs], positive)] + 1
+    return {
+        "first": names[first],
+        "last": names[last],
+        "values": count,
+        "gaps": np.where(count > 0, last - first + 1 - count, 0),
+        "gap_periods": _lists(
+            country[gaps], np.where(start == stop, start, start + " to " + stop), size
+        ),
+        "not_positive": not_positive,
+        "jumps": np.bincount(country[jumps], minlength=size),
+        "jump_periods": _lists(country[jumps], names[step[jumps]], size),
+    }
+
+
+def _jumps(
+    before: NDArray[np.float64],
+    after: NDArray[np.float64],
+    country: NDArray[np.intp],
+    positive: NDArray[np.bool_],
+) -> NDArray[np.bool_]:
+    def median(array: NDArray[np.float64]) -> NDArray[np.float64]:
+        return pd.Series(array).groupby(country).transform("median").to_numpy()
+
+    change = after - before
+    large = np.abs(change) > SMALLEST_JUMP * np.minimum(np.abs(before), np.abs(after))
+    change[positive] = np.log(after[positive]) - np.log(before[positive])
+    deviation = np.abs(change - median(change))
+    spread = np.maximum(_MAD_TO_SD * median(deviation), 1e-9 * np.abs(change))  # not rounding error
+    return large & (deviation > JUMP_DEVIATIONS * spread)
+
+
+def _lists(country: Iterable[int], items: Iterable[str], size: int) -> list[str]:
+    found = defaultdict(list)
+    for code, item in zip(country, items, strict=True):
+        found[code].append(item)
+    return [listing(found[code]) if code in found else "" for code in range(size)]

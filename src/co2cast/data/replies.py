@@ -1,0 +1,83 @@
+"""Replies of the World Bank's API: `[meta, rows]`, alone or as a list of pages."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from co2cast.errors import InputError
+
+HEADER = (
+    *("Country Name", "Country Code", "Indicator Name", "Indicator Code"),
+    *("Date", "Value", "Unit", "Source", "Vintage"),
+)
+
+_RETIRED = {
+    "EN.ATM.CO2E.KT": (
+        " The World Bank has retired EN.ATM.CO2E.KT. Its successor is EN.GHG.CO2.MT.CE.AR5, in Mt"
+        " instead of kt, from another source (EDGAR) and from 1970 on. Name that code to use it,"
+        " and do not splice the two."
+    )
+}
+
+
+def retirement(indicator: str) -> str:
+    """Return the sentences to add to an error about a retired code, or nothing."""
+    return _RETIRED.get(indicator.upper(), "")
+
+
+def parse_json(content: bytes, name: str) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON, or is cut short ({error}).") from None
+
+
+def unpack(page: Any, name: str) -> tuple[int, int, int, list[Any]]:
+    """Return a page's number, the numbers of pages and of rows in all, and its rows."""
+    try:
+        if "message" in page[0]:
+            said = page[0]["message"][0]
+            raise InputError(
+                f"{name}: the World Bank answered with error {said['id']},"
+                f" '{said.get('value') or said['key']}'."
+            )
+        meta, rows = page
+        return int(meta["page"]), int(meta["pages"]), int(meta["total"] or 0), list(rows or [])
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise _foreign(name) from None
+
+
+def reply_rows(content: Any, name: str) -> Iterator[tuple[object, ...]]:
+    """Yield a header and the rows of a long table, provided that the reply is complete."""
+    pages = content if isinstance(content, list) and isinstance(content[0], list) else [content]
+    numbers, counts, totals, records = zip(*(unpack(page, name) for page in pages), strict=True)
+    found = sum(map(len, records))
+    if not found:
+        raise InputError(f"{name}: the World Bank's reply has no rows. Check the codes asked for.")
+    if sorted(numbers) != list(range(1, min(counts[0], len(pages) + 1) + 1)):
+        raise InputError(
+            f"{name} is only page {', '.join(map(str, numbers))} of {counts[0]}. Ask for all"
+            f" {totals[0]:,} rows with a larger per_page, or let the key `world_bank` fetch them."
+        )
+    if set(totals) != {found}:
+        raise InputError(f"{name} has {found:,} rows but announces {totals[0]:,}. Fetch it again.")
+    yield HEADER
+    try:
+        for meta, rows in pages:
+            for row in rows or []:
+                yield (
+                    *(row["country"]["value"], row.get("countryiso3code")),
+                    *(row["indicator"]["value"], row["indicator"]["id"]),
+                    *(row["date"], row["value"], row.get("unit")),
+                    *("World Bank", meta.get("lastupdated")),
+                )
+    except (LookupError, TypeError):
+        raise _foreign(name) from None
+
+
+def _foreign(name: str) -> InputError:
+    return InputError(
+        f"{name} is JSON, but not an indicator from the World Bank's API. Save the data as CSV."
+    )

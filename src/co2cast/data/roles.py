@@ -1,0 +1,40 @@
+"""What a column is for, by its header."""
+
+from collections.abc import Sequence
+
+from co2cast.data.text import letters
+
+# Headers as `letters` gives them. Within a role, the earlier header wins.
+_HEADERS = {
+    "code": "countrycode countryiso3code countrycodea3 countryiso3 iso3 iso3c iso3code isocode"
+    " isoa3 iso alpha3 refarea iso2 iso2c code",
+    "name": "countryname country countries entity economy nation countryorarea geo location",
+    "indicator": "indicatorcode seriescode indicatorid seriesid msn indicator variable series"
+    " measure metric indicatorname seriesname variablename",
+    "title": "indicatorname seriesname variablename indicator series description",
+    "period": "date period yyyymm timeperiod time ds datetime timestamp observationdate yearmonth"
+    " year yr years quarter month week day",
+    "value": "value obsvalue values amount",
+    "unit": "unit units unitofmeasure",
+    "source": "source datasource",
+    "vintage": "vintage lastupdated",
+    "region": "region continent",
+    "series": "uniqueid state province city site plant facility company",
+    "remark": "note notes comment comments footnote footnotes flag flags status obsstatus timecode",
+}
+HEADERS = {role: headers.split() for role, headers in _HEADERS.items()}
+
+
+def main_role(cell: str) -> str | None:
+    """Return the role of a header that names countries, indicators, periods or values."""
+    key = letters(cell)
+    roles = ("code", "name", "indicator", "period", "value")
+    return next((role for role in roles if key in HEADERS[role]), None)
+
+
+def columns_for(role: str, keys: Sequence[str]) -> list[int]:
+    """Return the positions of the headers, given as `letters`, that suit a role; best first."""
+    known = HEADERS[role]
+    return sorted(
+        (j for j, key in enumerate(keys) if key in known), key=lambda j: known.index(keys[j])
+    )

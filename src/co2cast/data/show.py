@@ -1,0 +1,90 @@
+"""`co2cast read FILE`: print a data file as it is understood."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+
+from co2cast.config.data import Columns, Reading
+from co2cast.data.clean import choose
+from co2cast.data.merge import Dataset
+from co2cast.data.periods import frequency, parse_periods
+from co2cast.data.reader import read_file
+from co2cast.errors import InputError, listing
+from co2cast.tables import to_csv_text
+
+_BLOCK = 200_000
+
+
+def main(argv: Sequence[str]) -> int:
+    """Print the values as CSV on standard output, and remarks on standard error."""
+    options = vars(_parser().parse_args(argv))
+    path, wanted = Path(options.pop("file")).expanduser(), options.pop("only", [])
+    columns = {role: options.pop(f"{role}_column", None) for role in Columns.model_fields}
+    try:
+        reading = Reading.model_validate(options | {"columns": columns})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        flag = str(fault["loc"][-1]).replace("_", "-")
+        raise InputError(f"--{flag}: {fault['msg'].removeprefix('Value error, ')}.") from None
+    tables = read_file(path, reading, wanted)
+    dataset, _ = choose(tables, {name: name for name in wanted})
+    remarks = [f"{table.name}: read with {table.layout}" for table in tables]
+    del tables
+
+    for start in range(0, len(dataset.values), _BLOCK):
+        text = to_csv_text(_rows(dataset, start))
+        sys.stdout.buffer.write((text.partition("\n")[2] if start else text).encode())
+    sys.stdout.flush()
+    print(*remarks, *_summary(dataset), *dataset.notes, sep="\n", file=sys.stderr)
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="co2cast read",
+        description="Print a data file as CSV with country, indicator, period and value. An option"
+        " does what the key of that name does in a study's `data` block.",
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "--only", action="append", metavar="INDICATOR", help="Read this indicator. Repeat for more."
+    )
+    parser.add_argument("--date-order", metavar="day-first|month-first")
+    parser.add_argument("--decimal", metavar="point|comma")
+    for key in ("encoding", "sheet", "country", "indicator"):
+        parser.add_argument(f"--{key}", metavar="NAME", help=Reading.model_fields[key].description)
+    for role, about in Columns.model_fields.items():
+        parser.add_argument(f"--{role}-column", metavar="HEADER", help=about.description)
+    return parser
+
+
+def _rows(dataset: Dataset, start: int) -> pd.DataFrame:
+    values = dataset.values.iloc[start : start + _BLOCK]
+    return pd.DataFrame(
+        {
+            "country": dataset.countries["country"].to_numpy()[values["country"]],
+            "indicator": dataset.indicators["indicator"].to_numpy()[values["indicator"]],
+            "period": np.array(dataset.periods, object)[values["period"]],
+            "value": values["value"].to_numpy(),
+        }
+    )
+
+
+def _summary(dataset: Dataset) -> list[str]:
+    about, periods = dataset.indicators, dataset.values["period"]
+    span = f"{dataset.periods[periods.min()]} to {dataset.periods[periods.max()]}"
+    lines = [
+        f"values: {len(periods):,}, {frequency(parse_periods(dataset.periods))}, {span}",
+        f"countries: {listing(dataset.countries['country'])}",
+        f"indicators: {listing(about['indicator'])}",
+    ]
+    for label in ("unit", "source", "vintage"):
+        if known := [text for text in about[label].unique() if text]:
+            lines.append(f"{label}: {listing(known, most=3)}")
+    return lines

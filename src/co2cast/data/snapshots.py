@@ -1,0 +1,53 @@
+"""Fetching a snapshot for the first time, and again. Either succeeds whole or changes nothing."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from co2cast.config.data import Data, Query, offline
+from co2cast.data.clean import choose, clean_data, verified_checksum
+from co2cast.data.download import fetch
+from co2cast.data.reader import read_file
+from co2cast.errors import InputError
+from co2cast.files import replacing, sha256
+from co2cast.pipeline.home import locate
+
+
+def first_snapshot(data: Data, path: str, target: Path, *, brief: bool = False) -> None:
+    """Fetch one of a study's snapshots into a scratch file, and make sure that it holds data."""
+    snapshot = data.snapshots()[path]
+    try:
+        fetch(snapshot, target, brief=brief)
+    except InputError as error:
+        advice = "" if isinstance(snapshot, Query) or offline() else f" {snapshot.advice}"
+        raise InputError(f"{error}{advice}") from None
+    if isinstance(snapshot, Query):
+        choose(read_file(target, data.reading(path)), {"": snapshot.indicator})
+    elif not snapshot.sha256:
+        read_file(target, data.reading(path), data.variables.values())
+
+
+def refresh(studies: Sequence[Data]) -> dict[str, bool]:
+    """Fetch snapshots again, and say for each whether it changed.
+
+    The old files stay until every study reads properly from the new ones. A file that is pinned by
+    a checksum cannot change, so it is only verified.
+    """
+    snapshots = {path: item for data in studies for path, item in data.snapshots().items()}
+    fresh, changed = {}, {}
+    try:
+        with ExitStack() as stack:
+            for path, snapshot in snapshots.items():
+                old, pin = Path(path), getattr(snapshot, "sha256", None)
+                if pin and old.exists():
+                    verified_checksum(old, pin)
+                    continue
+                fresh[path] = stack.enter_context(replacing(old))
+                fetch(snapshot, fresh[path])
+                changed[path] = not old.exists() or sha256(old) != sha256(fresh[path])
+            for data in studies:
+                if fresh.keys() & data.paths():
+                    clean_data(data, {path: Path(locate(path)) for path in data.paths()} | fresh)
+    except InputError as error:
+        raise InputError(f"{error} The refresh has changed no file.") from None
+    return changed

@@ -1,0 +1,149 @@
+"""The table inside a grid: its header, its body, and the titles and footnotes around it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from co2cast.data.dates import is_period
+from co2cast.data.grid import Grid
+from co2cast.data.roles import main_role
+from co2cast.data.text import fold
+from co2cast.data.values import MISSING, is_number
+from co2cast.errors import InputError, listing
+
+HEADER_WITHIN = 100
+
+_REMARK = r"(?i)(#|\*|//|[-=_]{3}|(data )?sources?\b|notes?\b|data from|last updated)"
+_TOTAL = r"(?i)((grand |sub)?totals?|sum|average|mean):?$"
+_CREDITS = {
+    "source": "data source|sources?|data from database",
+    "vintage": "last updated(?: date)?|updated|vintage",
+    "unit": "units?",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """`header`, `units` and the columns of `body` go by position. `body` keeps row numbers."""
+
+    name: str
+    header: list[str]
+    units: list[str]
+    body: pd.DataFrame
+    credit: dict[str, str]
+    notes: list[str]
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.name}, row {row}, column {self.heading(column)}"
+
+    def heading(self, column: int) -> str:
+        return f"{self.header[column]!r:.60}" if self.header[column] else str(column + 1)
+
+
+def find_table(grid: Grid) -> Table | None:
+    """Return the grid's table, if some row is a header with periods in it or under it."""
+    head = grid.cells.iloc[: HEADER_WITHIN + 3].to_numpy().tolist()
+    ranks = {i: rank for i in range(len(head[:HEADER_WITHIN])) if (rank := _rank(head, i))}
+    if not ranks:
+        return None
+    top = max(ranks, key=ranks.__getitem__)
+    header = [" ".join(cell.split()) for cell in head[top]]
+    below = head[top + 1] if top + 1 < len(head) else []
+    has_units = not any(map(is_period, header)) and _is_units(below)
+    units = [cell.strip("()[] ") for cell in below] if has_units else [""] * len(header)
+
+    body, remarks, totals = _strip(grid.cells.iloc[top + 1 + has_units :], head[top], grid.name)
+    margin = {row: _line(cells) for row, cells in zip(grid.cells.index, head[:top], strict=False)}
+    credit, unread = _credit(margin | remarks)
+    notes = [f"read as titles or remarks, not as data: row {listing(unread)}"] if unread else []
+    notes += [f"left out as totals: row {listing(totals)}"] if totals else []
+    return Table(grid.name, header, units, body, credit, notes)
+
+
+def _rank(rows: list[list[str]], i: int) -> tuple[int, int] | None:
+    """Rank a row as the header, by the columns that it names and by how full it is."""
+    cells = [cell for cell in rows[i] if cell]
+    roles = [main_role(cell) for cell in rows[i]]
+    named = len(set(roles) - {None})
+    if any(is_number(cell) and not is_period(cell) for cell in cells):
+        return None
+    if periods := sum(map(is_period, cells)):
+        wide = periods > 1 or "name" in roles or "code" in roles or "indicator" in roles
+        return (named, len(cells)) if wide else None
+    below = rows[i + 1 : i + 4]
+    for column, role in enumerate(roles if cells else []):
+        dated = [is_period(row[column]) for row in below if row[column]]
+        if role == "period" and len(cells) > 1 and any(row[column][-2:].isdigit() for row in below):
+            return named + 1 + all(dated), len(cells)
+        if len(dated) > 1 and all(dated[-2:]) and len(cells) + (not rows[i][column]) > 1:
+            return named, len(cells) + (not rows[i][column])
+    return None
+
+
+def _is_units(row: list[str]) -> bool:
+    """Say whether the row under the header has words only, and not in the first column alone."""
+    words = [cell for cell in row if fold(cell) not in MISSING]
+    data = any(
+        is_number(cell) or is_period(cell) or re.match(r"\d+[-/.]\d", cell) for cell in words
+    )
+    return any(row[1:]) and bool(words) and not data and not re.match(_REMARK, row[0])
+
+
+def _strip(
+    body: pd.DataFrame, header: list[str], name: str
+) -> tuple[pd.DataFrame, dict[int, str], list[int]]:
+    """Take out empty rows, repeated headers, remarks and totals over time."""
+    filled = np.zeros(len(body), int)
+    for column in body:
+        filled += (body[column] != "").to_numpy(bool)
+    first = body[next(column for column, cell in enumerate(header) if cell or column == 0)]
+    if not (first != "").any():  # the table starts further right
+        first = body[next(column for column, cell in enumerate(header) if cell)]
+    alone = (filled == 1) & (first != "").to_numpy(bool)
+    footer = np.arange(len(body)) > np.flatnonzero((filled > 0) & ~alone).max(initial=-1)
+    marked = first.str.match(f"{_REMARK}|{_TOTAL.removeprefix('(?i)')}") | first.isin(header)
+    suspect = alone | (marked & (first != "")).to_numpy(bool)
+
+    keep, remarks, totals = filled > 0, {}, []
+    positions = np.flatnonzero(suspect)
+    for position, cells in zip(positions, body.iloc[positions].to_numpy().tolist(), strict=True):
+        row, line = body.index[position], _line(cells)
+        if re.match(_REMARK, line) and not any(map(is_number, cells)):
+            remarks[row] = line
+        elif alone[position] and re.search(r"[;,|\t]\s*-?\d[\d.,]*$", line):
+            raise InputError(
+                f"{name}, row {row}: {line!r:.60} is all in one cell. Separate its columns as in"
+                " the other rows."
+            )
+        elif footer[position] and not is_period(line):
+            remarks[row] = line
+        elif re.match(_TOTAL, first.iloc[position]) and _lacks_period(cells, header):
+            totals.append(row)
+        elif cells != header:
+            continue
+        keep[position] = False
+    return (body if keep.all() else body[keep]), remarks, totals
+
+
+def _lacks_period(cells: list[str], header: list[str]) -> bool:
+    dates = [cell for cell, name in zip(cells, header, strict=True) if main_role(name) == "period"]
+    return bool(dates) and not any(re.search(r"\d", cell) for cell in dates)
+
+
+def _line(cells: list[str]) -> str:
+    return ", ".join(cell for cell in cells if cell)
+
+
+def _credit(margin: dict[int, str]) -> tuple[dict[str, str], list[int]]:
+    """Return what lines such as `Source: EIA` say, and the rows of the other lines."""
+    credit, unread = {}, []
+    for row, line in margin.items():
+        for key, words in _CREDITS.items():
+            if found := re.fullmatch(rf"(?i)[#\s]*(?:{words})\s*[:,][:,\s]*(\S.*)", line):
+                credit[key] = found[1]
+                break
+        else:
+            unread += [row] if line else []
+    return credit, unread

@@ -1,0 +1,104 @@
+"""Numbers as people write them. One decimal mark holds for a whole table."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from co2cast.errors import InputError
+
+MISSING = (
+    *("", ".", "..", "...", "…", "-", "--", "–", "—", ":"),
+    *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none"),
+    *("not available", "not applicable", "not meaningful", "no data reported", "withheld"),
+)
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = rf"\d+|[1-9]\d{{0,2}}({thousands}\d{{2,3}})*{thousands}\d{{3}}"
+    return rf"[-+]?(({whole})({decimal}\d*)?|{decimal}\d+)([eE][-+]?\d+)?"
+
+
+_PATTERNS = {"point": _pattern(r"\.", "[, ']"), "comma": _pattern(",", "[. ']")}
+_PLAIN = r"-?\d+(\.\d+)?([eE][-+]?\d+)?"
+
+
+def is_number(cell: str) -> bool:
+    """Say whether a cell is a number under either decimal mark."""
+    return any(re.fullmatch(pattern, cell.replace("−", "-")) for pattern in _PATTERNS.values())
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Say whether a column has words and nothing that starts like a number."""
+    if _matches(cells, r"([A-Z]{2,3}\$|[^0-9A-Za-z]{0,3})[0-9].*").any():
+        return False
+    return not cells.str.lower().isin(MISSING).all()
+
+
+def parse_numbers(
+    cells: pd.Series, decimal: str | None, separator: str, place: Callable[[int], str]
+) -> NDArray[np.float64]:
+    """Read cells as numbers, with NaN for the marks of a gap. `place` names a cell by position."""
+
+    def fault(wrong: NDArray[np.bool_], problem: str) -> InputError:
+        first = int(wrong.argmax())
+        return InputError(f"{place(first)}: {cells.iloc[first]!r:.60} {problem}")
+
+    plain = _matches(cells, _PLAIN)
+    text = cells if plain.all() else _tidy(cells, ~plain)
+    gap = text.isna().to_numpy()
+    fits = {mark: gap | _matches(text, pattern) for mark, pattern in _PATTERNS.items()}
+    if (wrong := ~(fits["point"] | fits["comma"])).any():
+        raise fault(wrong, "is not a number. Correct it, or empty the cell if it has no value.")
+
+    mark = decimal or max(fits, key=lambda mark: fits[mark].sum())
+    if not fits[mark].all():
+        reason = "the key `decimal` says" if decimal else "the table's other numbers have"
+        raise fault(~fits[mark], f"is no number with a decimal {mark}, which {reason}.")
+    if not decimal and (doubt := _in_doubt(text, fits, mark, separator)).any():
+        raise fault(
+            doubt, "may have a decimal mark or a thousands mark. Set `decimal` to point or comma."
+        )
+
+    if mark == "comma":
+        text = text.str.replace("[. ']", "", regex=True).str.replace(",", ".")
+    elif not plain.all():
+        text = text.str.replace("[, ']", "", regex=True)
+    values = pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    if np.isinf(values).any():
+        raise fault(np.isinf(values), "is too large for a number.")
+    return values
+
+
+def _tidy(cells: pd.Series, unusual: NDArray[np.bool_]) -> pd.Series:
+    """Bring other minus signs, spaces and digits to their plain forms, and gaps to NA."""
+    text = cells[unusual]
+    for pattern, plain in [
+        ("^[−–] ?([0-9.,])", r"-\1"),
+        (r"^\(([0-9.,][^()]*)\)$", r"-\1"),
+        ("[\xa0\u2009\u202f]", " "),
+        ("’", "'"),
+    ]:
+        text = text.str.replace(pattern, plain, regex=True)
+    cells = cells.copy()
+    cells[unusual] = text.mask(text.str.lower().isin(MISSING))
+    return cells
+
+
+def _in_doubt(
+    text: pd.Series, fits: dict[str, NDArray[np.bool_]], mark: str, separator: str
+) -> NDArray[np.bool_]:
+    """Mark cells such as 1.234, unless other cells or the commas between columns settle them."""
+    either = fits["point"] & fits["comma"]
+    if mark == "comma" and separator == "," and not _matches(text, r".*\..*[.,].*").any():
+        return _matches(text, r".*\..*")  # one stray 2,5 must not turn 1.234 into 1234
+    if not either.all():
+        return np.zeros_like(either)
+    return _matches(text, ".*,.*" if separator == "," else ".*[.,].*")
+
+
+def _matches(cells: pd.Series, pattern: str) -> NDArray[np.bool_]:
+    return cells.str.fullmatch(f"({pattern})").to_numpy(bool, na_value=False)
