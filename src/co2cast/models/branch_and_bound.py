@@ -23,6 +23,7 @@ from co2cast.models.elimination import swept
 from co2cast.models.model_space import NEGLIGIBLE, ModelSpace
 
 BATCH = 256
+_TIE = 1e-13
 
 
 class Leaderboard:
@@ -38,7 +39,7 @@ class Leaderboard:
         self.to_beat = np.where(np.isfinite(penalties), np.inf, 0)  # the 1 - R^2 for each size
 
     def offer(self, codes: Integers, unexplained: Floats, sizes: Integers) -> None:
-        """Enter some models that were not entered before. Of equal ones, the smaller wins."""
+        """Enter some models that were not entered before."""
         good = np.flatnonzero(unexplained < self.to_beat[sizes])
         if len(good) == 0:
             return
@@ -47,7 +48,7 @@ class Leaderboard:
         codes = np.concatenate([self.codes, codes[good]])
         sizes = np.concatenate([self._sizes, sizes[good]])
 
-        order = np.lexsort((sizes, scores, self._contests[sizes]))
+        order = np.lexsort((scores, self._contests[sizes]))
         contest = self._contests[sizes[order]]
         place = np.arange(len(order)) - np.searchsorted(contest, contest) + 1
         kept, last = order[place <= self._places], order[place == self._places]
@@ -56,7 +57,8 @@ class Leaderboard:
         cut = np.full(len(self._contests), np.finfo(float).max)
         cut[self._contests[sizes[last]]] = scores[last]
         with np.errstate(over="ignore"):
-            self.to_beat = np.exp(cut[self._contests] - self._penalties)
+            # Ties are kept out, for an exact fit ties with all its supersets.
+            self.to_beat = np.exp(cut[self._contests] - self._penalties - _TIE)
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class _Nodes:
 def branch_and_bound(space: ModelSpace, largest: int, board: Leaderboard) -> None:
     """Offer the board each submodel of `largest`, a model of full rank, that could win a place."""
     root = _root(space, largest)
-    board.offer(root.codes, root.unexplained, root.sizes)
+    board.offer(root.codes, np.maximum(root.unexplained, NEGLIGIBLE), root.sizes)
     stack = [root]
     while stack:
         nodes = stack.pop()
@@ -108,7 +110,7 @@ def _root(space: ModelSpace, largest: int) -> _Nodes:
         inverse=-matrix[:, undecided][:, :, undecided],
         slopes=matrix[:, undecided, -1],
         flags=space.column_flags[None, undecided],
-        unexplained=np.maximum(matrix[:, -1, -1], NEGLIGIBLE),
+        unexplained=matrix[:, -1, -1],
         sizes=space.sizes(codes),
         codes=codes,
         kept=np.zeros_like(codes),
@@ -117,7 +119,7 @@ def _root(space: ModelSpace, largest: int) -> _Nodes:
 
 def _promising(nodes: _Nodes, to_beat: Floats) -> Integers:
     """Return the positions of the nodes that the bound does not rule out, best fit first."""
-    bounds = nodes.unexplained[:, None] + np.sort(nodes.costs, axis=1)
+    bounds = np.maximum(nodes.unexplained[:, None] + np.sort(nodes.costs, axis=1), NEGLIGIBLE)
     sizes = nodes.sizes[:, None] - np.arange(1, bounds.shape[1] + 1)
     alive = np.flatnonzero(np.any(bounds < to_beat[sizes], axis=1))
     return alive[np.argsort(nodes.unexplained[alive], kind="stable")]

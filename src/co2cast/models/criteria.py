@@ -70,7 +70,9 @@ def size_penalties(name: Criterion, rows: int, columns: int) -> Floats:
     k = np.arange(columns + 1) + 1
     if name in _PENALISED:
         return _penalty(name, rows, k) / rows
-    return np.where(k < rows, 0.0 if name == "r2" else -np.log(np.maximum(rows - k, 1)), np.inf)
+    # R^2 has no penalty but a token one, so that the smaller of two equal fits comes first.
+    penalties = 1e-12 * k if name == "r2" else -np.log(np.maximum(rows - k, 1))
+    return np.where(k < rows, penalties, np.inf)
 
 
 def _penalty(name: Criterion, n: int, k: Integers) -> Floats:
