@@ -1,1 +1,247 @@
-"""Rules of the outlook stage."""
+"""The outlook: every series forecast, the methods backtested, and one report."""
+
+OUTLOOK = "results/{study}/outlook"
+OUTLOOK_SHARDS = f"{STAGING}/outlook"
+OUTLOOK_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
+OUTLOOK_LENDERS = HOME / "data" / "bundled" / "emissions.csv"
+OUTLOOK_PAGE = HOME / "reports" / "outlook"
+OUTLOOK_POOLED = ["groups", "group_history", "group_forecast", "targets", "parameters"]
+OUTLOOK_SCORES = ["ratios", "calibration", "country_scores", "largest_scores", "group_scores"]
+
+# Seconds to forecast 200 series from one origin, as measured and rounded up.
+OUTLOOK_SECONDS = {"pooled": 1, "naive": 0.2, "drift": 0.2, "auto_theta": 2, "auto_ets": 2}
+OUTLOOK_SECONDS["auto_arima"] = 40
+
+
+def outlook_of(wildcards):
+    return STUDIES[wildcards.study].outlook
+
+
+def outlook_shards(table, pooled=True, peers=True):
+    """An input function for one table of every shard of the study's models."""
+
+    def files(wildcards):
+        outlook = outlook_of(wildcards)
+        return expand(
+            f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/{table}.parquet",
+            study=wildcards.study,
+            model=[m for m in outlook.models if (pooled if m == "pooled" else peers)],
+            shard=range(outlook.shards),
+        )
+
+    return files
+
+
+def if_pooled(wildcards, files):
+    return expand(files, study=wildcards.study) if "pooled" in outlook_of(wildcards).models else []
+
+
+def with_input_size(amount):
+    """A resource that is a function of the wildcards and of the inputs' size in MB."""
+
+    def resource(wildcards, input, attempt):
+        return growing(amount(wildcards, input.size_mb))(wildcards, attempt)
+
+    return resource
+
+
+def origins_per_shard(wildcards):
+    outlook = outlook_of(wildcards)
+    origins = outlook.origins
+    count = {"auto": 10, "all": 100}[origins] if isinstance(origins, str) else len(origins)
+    return math.ceil((count + 1) / outlook.shards)
+
+
+def backtest_minutes(wildcards, size_mb):
+    """Allow three times what was measured. 200 series fill at least 0.15 MB of clean.csv."""
+    seconds = OUTLOOK_SECONDS[wildcards.get("model", "pooled")] * size_mb / 0.15
+    return 2 + 3 * seconds * origins_per_shard(wildcards) / 60
+
+
+def backtest_megabytes(wildcards, size_mb):
+    cases = origins_per_shard(wildcards) * outlook_of(wildcards).horizon
+    return 500 + size_mb * (150 + cases)
+
+
+rule outlook_check:
+    input:
+        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
+    output:
+        stamp=update(f"{STAGING}/outlook.checked"),
+    log:
+        "logs/{study}/outlook_check.log",
+    localrule: True
+    resources:
+        mem_mb=with_input_size(lambda _, size_mb: 250 + 20 * size_mb),
+        runtime=growing(2),
+    params:
+        code=code("outlook_check"),
+        response=setting("response"),
+        outlook=lambda wildcards: outlook_of(wildcards).model_dump(mode="json", exclude={"shards"}),
+    script:
+        "../../scripts/outlook_check.py"
+
+
+rule outlook_backtest:
+    input:
+        data=OUTLOOK_DATA,
+        bundled=OUTLOOK_LENDERS,
+        checked=checked,
+    output:
+        backtest=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/backtest.parquet",
+        groups=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/groups.parquet",
+        skipped=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/skipped.parquet",
+    log:
+        "logs/{study}/outlook_backtest_{shard}.log",
+    priority: 5
+    resources:
+        mem_mb=with_input_size(backtest_megabytes),
+        runtime=with_input_size(backtest_minutes),
+    params:
+        code=code("outlook_backtest"),
+        seed=CONFIG.seed,
+        response=setting("response"),
+        population=setting("outlook.population"),
+        gdp=setting("outlook.gdp"),
+        groups=setting("outlook.groups"),
+        total=setting("outlook.total"),
+        origins=setting("outlook.origins"),
+        horizon=setting("outlook.horizon"),
+        shards=setting("outlook.shards"),
+    script:
+        "../../scripts/outlook_backtest.py"
+
+
+rule outlook_peer:
+    input:
+        data=OUTLOOK_DATA,
+        checked=checked,
+    output:
+        backtest=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/backtest.parquet",
+        forecast=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/forecast.parquet",
+        skipped=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/skipped.parquet",
+    log:
+        "logs/{study}/outlook_peer_{model}_{shard}.log",
+    wildcard_constraints:
+        model="|".join(model for model in OUTLOOK_SECONDS if model != "pooled"),
+    priority: 5
+    resources:
+        mem_mb=with_input_size(backtest_megabytes),
+        runtime=with_input_size(backtest_minutes),
+    params:
+        code=code("outlook_peer"),
+        response=setting("response"),
+        origins=setting("outlook.origins"),
+        horizon=setting("outlook.horizon"),
+        shards=setting("outlook.shards"),
+    script:
+        "../../scripts/outlook_peer.py"
+
+
+rule outlook_forecast:
+    input:
+        data=OUTLOOK_DATA,
+        bundled=OUTLOOK_LENDERS,
+        checked=checked,
+    output:
+        forecast=f"{OUTLOOK_SHARDS}/pooled/forecast.parquet",
+        skipped=f"{OUTLOOK_SHARDS}/pooled/skipped.parquet",
+        **{table: f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED},
+    log:
+        "logs/{study}/outlook_forecast.log",
+    resources:
+        mem_mb=with_input_size(lambda _, size_mb: 800 + 150 * size_mb),
+        runtime=with_input_size(lambda _, size_mb: 2 + size_mb),
+    params:
+        code=code("outlook_forecast"),
+        seed=CONFIG.seed,
+        response=setting("response"),
+        population=setting("outlook.population"),
+        gdp=setting("outlook.gdp"),
+        groups=setting("outlook.groups"),
+        total=setting("outlook.total"),
+        targets=setting("outlook.targets"),
+        horizon=setting("outlook.horizon"),
+    script:
+        "../../scripts/outlook_forecast.py"
+
+
+rule outlook_gather:
+    input:
+        forecasts=lambda w: outlook_shards("forecast", pooled=False)(w)
+        + if_pooled(w, rules.outlook_forecast.output.forecast),
+        skipped=lambda w: outlook_shards("skipped")(w)
+        + if_pooled(w, rules.outlook_forecast.output.skipped),
+    output:
+        forecast=f"{OUTLOOK}/forecast.csv",
+        skipped=f"{OUTLOOK}/skipped.csv",
+    log:
+        "logs/{study}/outlook_gather.log",
+    localrule: True
+    resources:
+        mem_mb=with_input_size(lambda _, size_mb: 250 + 10 * size_mb),
+        runtime=growing(3),
+    params:
+        code=code("outlook_gather"),
+        models=setting("outlook.models"),
+    script:
+        "../../scripts/outlook_gather.py"
+
+
+rule outlook_scores:
+    input:
+        data=OUTLOOK_DATA,
+        backtests=outlook_shards("backtest"),
+        group_backtests=outlook_shards("groups", peers=False),
+    output:
+        backtest=f"{OUTLOOK}/backtest.parquet",
+        group_backtest=f"{OUTLOOK}/group_backtest.csv",
+        summary=report(
+            f"{OUTLOOK}/summary.csv",
+            caption="../captions/outlook_summary.rst",
+            category="{study}",
+            subcategory="outlook",
+        ),
+        **{table: f"{OUTLOOK}/{table}.csv" for table in ["scores", *OUTLOOK_SCORES]},
+    log:
+        "logs/{study}/outlook_scores.log",
+    resources:
+        mem_mb=with_input_size(lambda _, size_mb: 400 + 8 * size_mb),
+        runtime=with_input_size(lambda _, size_mb: 2 + size_mb / 100),
+    params:
+        code=code("outlook_scores"),
+        response=setting("response"),
+        models=setting("outlook.models"),
+    script:
+        "../../scripts/outlook_scores.py"
+
+
+rule outlook_report:
+    input:
+        data=OUTLOOK_DATA,
+        tables=lambda w: expand(
+            [*rules.outlook_gather.output, *rules.outlook_scores.output], study=w.study
+        )
+        + if_pooled(w, [f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED]),
+        template=OUTLOOK_PAGE / "report.html",
+        included=sorted(OUTLOOK_PAGE.glob("*/*.*")),
+    output:
+        report=report(
+            f"{OUTLOOK}/report.html",
+            caption="../captions/outlook_report.rst",
+            category="{study}",
+            subcategory="outlook",
+        ),
+    log:
+        "logs/{study}/outlook_report.log",
+    resources:
+        mem_mb=with_input_size(lambda _, size_mb: 400 + 6 * size_mb),
+        runtime=with_input_size(lambda _, size_mb: 2 + size_mb / 100),
+    params:
+        code=code("outlook_report"),
+        response=setting("response"),
+        population=setting("outlook.population"),
+        gdp=setting("outlook.gdp"),
+        models=setting("outlook.models"),
+    script:
+        "../../scripts/outlook_report.py"

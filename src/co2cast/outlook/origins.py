@@ -1,0 +1,35 @@
+"""The years that the backtest forecasts from, and their division among shards."""
+
+import pandas as pd
+
+from co2cast.errors import InputError, listing
+from co2cast.evaluation.rolling import Fold
+
+Origins = list[int] | str
+
+LEAST_YEARS_SEEN = 10
+AUTOMATIC_ORIGINS, AUTOMATIC_STEP = 10, 2
+
+
+def origin_years(periods: pd.PeriodIndex, origins: Origins, horizon: int) -> list[int]:
+    """Return the years that the setting `origins` stands for."""
+    first, last = int(periods[0].year), int(periods[-1].year)
+    earliest = first + LEAST_YEARS_SEEN - 1
+    if origins == "all":
+        return list(range(earliest, last))
+    if isinstance(origins, str):
+        # Leave room for the horizon, but give no more than a third of a short history to it.
+        latest = last - max(1, min(horizon, len(periods) // 3))
+        return sorted(range(latest, earliest - 1, -AUTOMATIC_STEP)[:AUTOMATIC_ORIGINS])
+    if outside := [year for year in origins if not first <= year < last]:
+        raise InputError(
+            f"'outlook.origins' holds {listing(outside)}, but the data runs from {first} to {last}."
+            " An origin must lie in it, before its last year."
+        )
+    return origins
+
+
+def backtest_folds(periods: pd.PeriodIndex, origins: Origins, horizon: int) -> list[Fold]:
+    """Return a fold for each origin. It trains on all years up to the origin."""
+    splits = (year - periods[0].year + 1 for year in origin_years(periods, origins, horizon))
+    return [Fold(0, split, min(split + horizon, len(periods))) for split in splits]
