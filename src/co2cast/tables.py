@@ -5,12 +5,17 @@ an apostrophe, which `read_table` takes off again.
 """
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 # Columns that hold text even where it looks like a number.
-TEXT_COLUMNS = ("country", "period", "origin", "variable", "indicator", "model", "term", "vintage")
+TEXT_COLUMNS = (
+    *("country", "region", "period", "origin", "model", "term", "variable", "indicator"),
+    *("name", "unit", "source", "vintage", "file", "sha256", "note"),
+)
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
@@ -41,6 +46,16 @@ def read_table(path: Path) -> pd.DataFrame:
         float_precision="round_trip",
     )
     return _substitute(table, _GUARD, "")
+
+
+def read_tables(paths: Iterable[Path]) -> dict[str, pd.DataFrame]:
+    """Load several tables, each under its file's name without the ending."""
+    return {path.stem: read_table(path) for path in paths}
+
+
+def stack(tables: Mapping[Any, pd.DataFrame], *keys: str) -> pd.DataFrame:
+    """Put tables under each other, with their labels in the first columns, named by `keys`."""
+    return pd.concat(tables, names=keys).reset_index(level=keys).reset_index(drop=True)
 
 
 def _substitute(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str) -> pd.DataFrame:

@@ -1,1 +1,438 @@
-"""Rules of the deck stage."""
+"""The deck: the 2022 analysis, as published and corrected."""
+
+DECK = "results/{study}/deck"
+DECK_DESIGNS = ["basic", "lagged"]
+DECK_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
+DECK_JOINED = ["trend", "gprior", "inclusion", "coefficients", "masks"]
+
+
+wildcard_constraints:
+    design="|".join(DECK_DESIGNS),
+
+
+def deck_of(wildcards):
+    return STUDIES[wildcards.study].deck
+
+
+def deck_tables(*names):
+    return [f"{DECK}/{name}.csv" for name in names]
+
+
+def for_both_designs(*patterns):
+    return expand(patterns, design=DECK_DESIGNS, allow_missing=True)
+
+
+def saved_masks(wildcards):
+    return {design: locate(file) for design, file in deck_of(wildcards).masks.items()}
+
+
+def replicate_span(wildcards):
+    """The first replicate of a shard, and the one after its last."""
+    deck = deck_of(wildcards)
+    first = int(wildcards.shard) * deck.replicates_per_job
+    total = getattr(deck.replicates, wildcards.design)
+    return [first, min(first + deck.replicates_per_job, total)]
+
+
+def error_shards(design):
+    def shards(wildcards):
+        deck = deck_of(wildcards)
+        count = math.ceil(getattr(deck.replicates, design) / deck.replicates_per_job)
+        folder = STAGING.format(study=wildcards.study)
+        return [f"{folder}/error_study/{design}_{i}.parquet" for i in range(count)]
+
+    return shards
+
+
+def all_replicates(wildcards):
+    return sum(deck_of(wildcards).replicates.model_dump().values())
+
+
+def all_sweeps(wildcards):
+    return deck_of(wildcards).chains * deck_of(wildcards).sweeps
+
+
+def all_draws(wildcards):
+    return deck_of(wildcards).chains * deck_of(wildcards).draws
+
+
+rule deck_check:
+    input:
+        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
+        masks=lambda wildcards: list(filter(os.path.exists, saved_masks(wildcards).values())),
+    output:
+        stamp=update(f"{STAGING}/deck.checked"),
+    log:
+        "logs/{study}/deck_check.log",
+    localrule: True
+    resources:
+        mem_mb=growing(300),
+        runtime=growing(2),
+    params:
+        code=code("deck_check"),
+        country=setting("country"),
+        response=setting("response"),
+        deck=lambda wildcards: deck_of(wildcards).model_dump(
+            mode="json",
+            include={"years", "covariates", "lag", "test_years", "forecast_year", "source_change"},
+        )
+        | {"masks": saved_masks(wildcards)},
+    script:
+        "../../scripts/deck_check.py"
+
+
+rule deck_years:
+    input:
+        data=DECK_DATA,
+        checked=checked,
+    output:
+        years=f"{DECK}/years.csv",
+    log:
+        "logs/{study}/deck_years.log",
+    localrule: True
+    resources:
+        mem_mb=growing(300),
+        runtime=growing(2),
+    params:
+        code=code("deck_years"),
+        country=setting("country"),
+        response=setting("response"),
+        covariates=setting("deck.covariates"),
+        years=setting("deck.years"),
+    script:
+        "../../scripts/deck_years.py"
+
+
+rule deck_overview:
+    input:
+        data=DECK_DATA,
+        years=f"{DECK}/years.csv",
+    output:
+        overview=f"{DECK}/overview.csv",
+        correlations=f"{DECK}/correlations.csv",
+    log:
+        "logs/{study}/deck_overview.log",
+    localrule: True
+    resources:
+        mem_mb=growing(300),
+        runtime=growing(2),
+    params:
+        code=code("deck_overview"),
+        country=setting("country"),
+    script:
+        "../../scripts/deck_overview.py"
+
+
+rule deck_design:
+    input:
+        years=f"{DECK}/years.csv",
+        checked=checked,
+    output:
+        matrix=f"{DECK}/by_design/matrix_{{design}}.csv",
+    log:
+        "logs/{study}/deck_design_{design}.log",
+    localrule: True
+    resources:
+        mem_mb=growing(200),
+        runtime=growing(2),
+    params:
+        code=code("deck_design"),
+        lag=lambda wildcards: deck_of(wildcards).lag if wildcards.design == "lagged" else 0,
+    script:
+        "../../scripts/deck_design.py"
+
+
+rule deck_trend:
+    input:
+        matrix=rules.deck_design.output.matrix,
+        checked=checked,
+    output:
+        draws=f"{DECK}/draws/trend_{{design}}.parquet",
+        table=f"{DECK}/by_design/trend_{{design}}.csv",
+    log:
+        "logs/{study}/deck_trend_{design}.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(lambda wildcards: 250 + all_draws(wildcards) / 400),
+        runtime=growing(2),
+    params:
+        code=code("deck_trend"),
+        seed=CONFIG.seed,
+        chains=setting("deck.chains"),
+        draws=setting("deck.draws"),
+        forecast_year=setting("deck.forecast_year"),
+        test_years=lambda w: 0 if deck_of(w).forecast_year else deck_of(w).test_years,
+    script:
+        "../../scripts/deck_trend.py"
+
+
+rule deck_gprior:
+    input:
+        matrix=rules.deck_design.output.matrix,
+    output:
+        draws=f"{DECK}/draws/gprior_{{design}}.parquet",
+        table=f"{DECK}/by_design/gprior_{{design}}.csv",
+    log:
+        "logs/{study}/deck_gprior_{design}.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(lambda wildcards: 250 + deck_of(wildcards).draws / 200),
+        runtime=growing(2),
+    params:
+        code=code("deck_gprior"),
+        seed=CONFIG.seed,
+        draws=setting("deck.draws"),
+    script:
+        "../../scripts/deck_gprior.py"
+
+
+rule deck_selection:
+    input:
+        matrix=rules.deck_design.output.matrix,
+    output:
+        draws=f"{DECK}/draws/selection_{{design}}.parquet",
+        table=f"{DECK}/by_design/inclusion_{{design}}.csv",
+    log:
+        "logs/{study}/deck_selection_{design}.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(lambda wildcards: 300 + all_sweeps(wildcards) / 1000),
+        runtime=growing(2),
+    params:
+        code=code("deck_selection"),
+        seed=CONFIG.seed,
+        chains=setting("deck.chains"),
+        sweeps=setting("deck.sweeps"),
+    script:
+        "../../scripts/deck_selection.py"
+
+
+rule deck_coefficients:
+    input:
+        matrix=rules.deck_design.output.matrix,
+        chains=rules.deck_selection.output.draws,
+        saved_mask=lambda w: [file for key, file in saved_masks(w).items() if key == w.design],
+        checked=checked,
+    output:
+        draws=f"{DECK}/draws/coefficients_{{design}}.parquet",
+        table=f"{DECK}/by_design/coefficients_{{design}}.csv",
+        masks=f"{DECK}/by_design/masks_{{design}}.csv",
+    log:
+        "logs/{study}/deck_coefficients_{design}.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(lambda wildcards: 300 + all_sweeps(wildcards) / 500),
+        runtime=growing(3),
+    params:
+        code=code("deck_coefficients"),
+        seed=CONFIG.seed,
+        draws=setting("deck.draws"),
+    script:
+        "../../scripts/deck_coefficients.py"
+
+
+rule deck_error_shard:
+    input:
+        matrix=rules.deck_design.output.matrix,
+        checked=checked,
+    output:
+        shard=f"{STAGING}/error_study/{{design}}_{{shard}}.parquet",
+    log:
+        "logs/{study}/deck_error_shard_{design}_{shard}.log",
+    resources:
+        mem_mb=growing(lambda w: 250 + len(range(*replicate_span(w))) / 25_000),
+        runtime=growing(lambda w: 2 + len(range(*replicate_span(w))) / 1_000_000),
+    params:
+        code=code("deck_error_shard"),
+        seed=CONFIG.seed,
+        test_years=setting("deck.test_years"),
+        span=replicate_span,
+    script:
+        "../../scripts/deck_error_shard.py"
+
+
+rule deck_error_study:
+    input:
+        matrices=for_both_designs(rules.deck_design.output.matrix),
+        basic=error_shards("basic"),
+        lagged=error_shards("lagged"),
+    output:
+        draws=f"{DECK}/draws/error_study.parquet",
+        table=report(
+            f"{DECK}/error_study.csv",
+            caption="../captions/error_study.rst",
+            category="{study}",
+            subcategory="deck",
+        ),
+        density=f"{DECK}/error_density.csv",
+    log:
+        "logs/{study}/deck_error_study.log",
+    localrule: True
+    resources:
+        mem_mb=growing(lambda wildcards: 250 + all_replicates(wildcards) / 12_000),
+        runtime=growing(3),
+    params:
+        code=code("deck_error_study"),
+        test_years=setting("deck.test_years"),
+    script:
+        "../../scripts/deck_error_study.py"
+
+
+rule deck_backtest:
+    input:
+        years=f"{DECK}/years.csv",
+        checked=checked,
+    output:
+        backtest=f"{DECK}/backtest.parquet",
+    log:
+        "logs/{study}/deck_backtest.log",
+    priority: 5
+    resources:
+        mem_mb=growing(lambda wildcards: 300 + 15 * deck_of(wildcards).test_years),
+        runtime=growing(lambda wildcards: 2 + deck_of(wildcards).test_years / 10),
+    params:
+        code=code("deck_backtest"),
+        seed=CONFIG.seed,
+        lag=setting("deck.lag"),
+        test_years=setting("deck.test_years"),
+    script:
+        "../../scripts/deck_backtest.py"
+
+
+rule deck_baselines:
+    input:
+        years=f"{DECK}/years.csv",
+        checked=checked,
+    output:
+        backtest=f"{DECK}/baselines.parquet",
+    log:
+        "logs/{study}/deck_baselines.log",
+    priority: 5
+    resources:
+        mem_mb=growing(400),
+        runtime=growing(3),
+    params:
+        code=code("deck_baselines"),
+        lag=setting("deck.lag"),
+        test_years=setting("deck.test_years"),
+    script:
+        "../../scripts/deck_baselines.py"
+
+
+rule deck_comparison:
+    input:
+        backtests=[rules.deck_backtest.output.backtest, rules.deck_baselines.output.backtest],
+    output:
+        origins=f"{DECK}/origins.csv",
+        rolling=report(
+            f"{DECK}/rolling.csv",
+            caption="../captions/rolling.rst",
+            category="{study}",
+            subcategory="deck",
+        ),
+        scores=f"{DECK}/scores.csv",
+    log:
+        "logs/{study}/deck_comparison.log",
+    localrule: True
+    resources:
+        mem_mb=growing(250),
+        runtime=growing(2),
+    params:
+        code=code("deck_comparison"),
+    script:
+        "../../scripts/deck_comparison.py"
+
+
+rule deck_source_change:
+    input:
+        data=DECK_DATA,
+        years=f"{DECK}/years.csv",
+        checked=checked,
+    output:
+        table=f"{DECK}/source_change.csv",
+    log:
+        "logs/{study}/deck_source_change.log",
+    localrule: True
+    resources:
+        mem_mb=growing(300),
+        runtime=growing(2),
+    params:
+        code=code("deck_source_change"),
+        lag=setting("deck.lag"),
+        year=setting("deck.source_change"),
+    script:
+        "../../scripts/deck_source_change.py"
+
+
+rule deck_tables:
+    input:
+        tables=for_both_designs(*(f"{DECK}/by_design/{t}_{{design}}.csv" for t in DECK_JOINED)),
+        draws=for_both_designs(rules.deck_trend.output.draws, rules.deck_selection.output.draws),
+    output:
+        **{table: f"{DECK}/{table}.csv" for table in [*DECK_JOINED, "diagnostics"]},
+    log:
+        "logs/{study}/deck_tables.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(lambda w: 300 + (all_sweeps(w) + all_draws(w)) / 1000),
+        runtime=growing(3),
+    params:
+        code=code("deck_tables"),
+    script:
+        "../../scripts/deck_tables.py"
+
+
+rule deck_figures:
+    input:
+        data=DECK_DATA,
+        tables=deck_tables(
+            *["years", "overview", "correlations", "trend", "inclusion", "coefficients"],
+            *["error_study", "error_density", "origins", "scores"],
+        ),
+    output:
+        figures=directory(f"{DECK}/figures"),
+    log:
+        "logs/{study}/deck_figures.log",
+    group:
+        "slides"
+    priority: 10
+    resources:
+        mem_mb=growing(400),
+        runtime=growing(3),
+    params:
+        code=code("deck_figures"),
+        formats=FIGURE_FORMATS,
+    script:
+        "../../scripts/deck_figures.py"
+
+
+rule deck_facts:
+    input:
+        data=DECK_DATA,
+        tables=lambda wildcards: expand(
+            deck_tables(
+                *["years", "overview", "correlations", *DECK_JOINED, "diagnostics"],
+                *["error_study", "rolling", "scores", "source_change"],
+            )
+            + ["results/{study}/outlook/summary.csv"] * ("outlook" in STUDIES[wildcards.study].parts),
+            study=wildcards.study,
+        ),
+    output:
+        facts=f"{DECK}/facts.json",
+    log:
+        "logs/{study}/deck_facts.log",
+    localrule: True
+    resources:
+        mem_mb=growing(250),
+        runtime=growing(2),
+    params:
+        code=code("deck_facts"),
+        country=setting("country"),
+        lag=setting("deck.lag"),
+    script:
+        "../../scripts/deck_facts.py"

@@ -1,7 +1,60 @@
 """The `deck` block of a study."""
 
-from co2cast.config.base import Section
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from co2cast.config.base import Section, Text
+from co2cast.deck.limits import MOST_COVARIATES, MOST_REPLICATES
+
+
+class Replicates(Section):
+    """How often the error study is repeated for each design."""
+
+    basic: int = Field(1000, ge=2, le=MOST_REPLICATES)
+    """Replicates of the basic design."""
+    lagged: int = Field(10_000, ge=2, le=MOST_REPLICATES)
+    """Replicates of the lagged design."""
 
 
 class Deck(Section):
-    """The 2022 analysis."""
+    """The 2022 analysis, as published and corrected. It needs annual data."""
+
+    years: tuple[int, int] | None = None
+    """The first and last year. Default: from the first to the last year with every variable."""
+    covariates: list[Text] | None = Field(None, min_length=1, max_length=MOST_COVARIATES)
+    """The predictors besides the year. Default: all variables but the response."""
+    lag: int = Field(5, ge=1, le=50)
+    """The lagged design adds each covariate as it was this many years before."""
+    test_years: int = Field(10, ge=1, le=50)
+    """Years held out in the error study, and the horizon of the backtest."""
+    replicates: Replicates = Replicates()
+    """How often the error study is repeated."""
+    replicates_per_job: int = Field(250_000, ge=1000, multiple_of=1000)
+    """A larger error study is split into several jobs. The results do not depend on it."""
+    chains: int = Field(4, ge=2, le=16)
+    """Chains of each Gibbs sampler."""
+    draws: int = Field(5000, ge=100, le=50_000)
+    """Draws in each chain of the trend sampler, and from each g-prior posterior."""
+    sweeps: int = Field(10_000, ge=500, le=50_000)
+    """Sweeps in each chain of the selection sampler."""
+    forecast_year: int | None = Field(None, ge=1, le=2200)
+    """The year that the corrected trend forecasts. Default: `test_years` after the last year."""
+    source_change: int | None = None
+    """The first year from a new source, tested as a step. Default: 1990 for `EN.ATM.CO2E.KT`."""
+    masks: dict[Literal["basic", "lagged"], Text] = {}
+    """For each design, a CSV file of 0s and 1s that replaces our chain in the published mask."""
+
+    @field_validator("years")
+    @classmethod
+    def _years_ascend(cls, years: tuple[int, int] | None) -> tuple[int, int] | None:
+        if years and not 0 < years[0] < years[1] <= 9999:
+            raise ValueError(f"{list(years)} is no range of years. Write [first, last]")
+        return years
+
+    @field_validator("covariates")
+    @classmethod
+    def _covariates_differ(cls, names: list[str] | None) -> list[str] | None:
+        if twice := [name for name in names or [] if (names or []).count(name) > 1]:
+            raise ValueError(f"'{twice[0]}' is listed twice. List it once")
+        return names

@@ -32,8 +32,9 @@ def code(value: object) -> Markdown:
 
 
 def yaml(value: object) -> Markdown:
-    """Quote a value for the YAML header, where only a span keeps {{ from opening a shortcode."""
-    return Markdown(json.dumps(escape(value).replace(r"\{", r"[\{]{.text}"), ensure_ascii=False))
+    """Quote a value for the YAML header, where no escape keeps {{ from opening a shortcode."""
+    apart = re.sub(r"([{}])(?=\1)", r"\1 ", str(value))
+    return Markdown(json.dumps(escape(apart), ensure_ascii=False))
 
 
 def table(rows: Iterable[Sequence[object]], header: Sequence[str], align: str = "l") -> Markdown:
@@ -53,19 +54,31 @@ def words(items: Iterable[object]) -> Markdown:
     return Markdown(f"{', '.join(others)} and {last}" if others else last)
 
 
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """Print a count with its noun: 1 year, 2 years."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def cut(text: str, length: int) -> str:
+    """Shorten text that would not fit."""
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
 def fill(source: Path, facts: Mapping[str, Any]) -> str:
     """Return the source with its facts filled in. A fact that does not exist is an error."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(source.parent),
         undefined=jinja2.StrictUndefined,
         finalize=escape,
+        extensions=["jinja2.ext.do"],
         trim_blocks=True,
         lstrip_blocks=True,
         comment_start_string="<!--",
         comment_end_string="-->",
     )
-    printers = (numbers.number, numbers.fixed, numbers.percent, numbers.compact)
+    printers = (numbers.number, numbers.fixed, numbers.percent, numbers.compact, counted, cut)
     environment.filters |= {f.__name__: f for f in (*printers, code, yaml, table, words)}
+    environment.filters["markdown"] = Markdown  # for what a macro returns
     try:
         return environment.get_template(source.name).render(facts)
     except jinja2.TemplateSyntaxError as error:

@@ -1,0 +1,53 @@
+"""The trend model: the response on (1, t), sampled under a semi-conjugate prior."""
+
+import numpy as np
+import pandas as pd
+
+from co2cast.arrays import Floats
+from co2cast.models.forecast import QUANTILE_COLUMNS, Forecast
+from co2cast.models.gprior import Draws
+from co2cast.models.semiconjugate import SemiconjugatePrior, semiconjugate_gibbs
+
+WARMUP = 200
+
+
+def scaled_prior(y: Floats) -> SemiconjugatePrior:
+    """A weak prior in the unit of y: 10 standard deviations on the level, and 1 a year on t."""
+    variance = y.var(ddof=1)
+    return SemiconjugatePrior(np.array([y.mean(), 0.0]), variance * np.diag([100, 1]), 1, variance)
+
+
+def sample_trend(
+    y: Floats, prior: SemiconjugatePrior, chains: int, draws: int, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Return draws of the intercept, slope and variance, with t = 1 in the first year."""
+    design = np.column_stack([np.ones(len(y)), np.arange(1, len(y) + 1)])
+    sample = semiconjugate_gibbs(design, y, prior, chains, draws, WARMUP, rng)
+    return pd.DataFrame(
+        {
+            "chain": np.repeat(np.arange(chains), draws),
+            "intercept": sample.coefficients[..., 0].ravel(),
+            "slope": sample.coefficients[..., 1].ravel(),
+            "variance": sample.variances.ravel(),
+        }
+    )
+
+
+def predict_trend(
+    sample: pd.DataFrame, first_year: int, last_year: int, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Return the predictive mean, standard deviation and quantiles for each year."""
+    time = np.arange(1, last_year - first_year + 2)
+    draws = Draws(
+        sample["intercept"].to_numpy(),
+        sample[["slope"]].to_numpy(),
+        np.sqrt(sample["variance"].to_numpy()),
+    )
+    # One draw of the noise serves all years, which keeps the bands smooth.
+    at_zero = draws.paths(np.zeros((1, 1)), rng)
+    paths = at_zero + draws.slopes * time
+    table = pd.DataFrame(
+        {"year": first_year + time - 1, "mean": paths.mean(axis=0), "sd": paths.std(axis=0)}
+    )
+    table[QUANTILE_COLUMNS] = Forecast.from_paths(paths).quantiles
+    return table
