@@ -1,16 +1,125 @@
 """The `co2cast` command."""
 
-import subprocess
+import argparse
+import os
+import shlex
 import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from co2cast.config.load import read_yaml
+from co2cast.errors import InputError
+from co2cast.files import replacing
 from co2cast.pipeline.home import HOME
+
+PROFILES = HOME / "workflow" / "profiles"
+DOCUMENTS = ("*/*/slides.*", "*/outlook/report.html", "walkthrough.ipynb")
 
 
 def main() -> int:
-    if sys.argv[1] == "read":
-        from co2cast.data.show import main as show
+    commands = {"run": run, "init": init, "read": read}
+    parser = argparse.ArgumentParser(
+        prog="co2cast",
+        description="Forecasts of CO2 emissions that can be checked.",
+        epilog="\n".join(f"{name:6}{command.__doc__}" for name, command in commands.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=metadata.version("co2cast"))
+    parser.add_argument("command", choices=commands, help="each has its own --help")
+    command = commands[parser.parse_args(sys.argv[1:2]).command]
+    try:
+        return command(sys.argv[2:])
+    except BrokenPipeError:  # as in `co2cast read FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
 
-        return show(sys.argv[2:])
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-    command += ["--workflow-profile", str(HOME / "workflow/profiles/default")]
-    return subprocess.call([*command, *sys.argv[2:]])
+
+def run(arguments: Sequence[str]) -> int:
+    """Run the workflow, and list the documents that it made."""
+    parser = argparse.ArgumentParser(
+        prog="co2cast run",
+        usage="%(prog)s [TARGET ...] [options] [Snakemake's options]",
+        description=run.__doc__,
+        epilog="Targets: deck, regression, outlook, download, refresh, notebook, a study's name, or"
+        " any output path. Default: every document that can be built.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--configfile",
+        type=Path,
+        action="append",
+        default=[],
+        help="default: config.yaml in the working directory, or else the shipped studies",
+    )
+    parser.add_argument("--directory", "-d", type=Path, default=Path(), help="where to work")
+    parser.add_argument("--profile", help="`slurm`, or the folder of a Snakemake profile")
+    options, rest = parser.parse_known_args(arguments)
+    for file in options.configfile:
+        read_yaml(file)  # Snakemake reads it too, and its errors name no remedy
+
+    # Ours come last, or a flag that takes several values would swallow the user's targets.
+    flags = ["--snakefile", HOME / "Snakefile", "--directory", options.directory]
+    if options.profile == "slurm":
+        flags += ["--workflow-profile", PROFILES / "slurm"]
+    elif options.profile:
+        flags += ["--profile", options.profile, "--workflow-profile", PROFILES / "default"]
+    else:
+        flags += ["--workflow-profile", PROFILES / "default"]
+    if options.configfile:
+        flags += ["--configfile", *options.configfile]
+
+    folder = options.directory.resolve()
+    before = _documents(folder)
+    status = _snakemake([*rest, *map(str, flags)], folder)
+    if made := [file for file, time in _documents(folder).items() if before.get(file) != time]:
+        print("Made:", *(options.directory / file for file in made), sep="\n  ")
+    return status
+
+
+def init(arguments: Sequence[str]) -> int:
+    """Write a commented starter config."""
+    parser = argparse.ArgumentParser(prog="co2cast init", description=init.__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=Path("config.yaml"))
+    file = parser.parse_args(arguments).file
+    if file.exists():
+        raise InputError(f"{file} exists already. Name another file: co2cast init FILE")
+    with replacing(file) as scratch:
+        scratch.write_bytes((HOME / "workflow" / "starter.yaml").read_bytes())
+    flag = "" if file == Path("config.yaml") else f" --configfile {shlex.quote(str(file))}"
+    print(f"Wrote {file}. Build its documents with: co2cast run{flag}")
+    return 0
+
+
+def read(arguments: Sequence[str]) -> int:
+    """Print a data file as it is understood."""
+    from co2cast.data.show import main  # imports pandas, which the other commands do not need
+
+    return main(list(arguments))
+
+
+def _snakemake(arguments: list[str], folder: Path) -> int:
+    from snakemake.cli import main
+
+    (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
+    try:
+        # Snakemake's own lock lets in two runs that start together, and --unlock lifts a live one.
+        with FileLock(folder / ".snakemake" / "co2cast.lock", timeout=0):
+            main(arguments)
+    except Timeout:
+        raise InputError(f"Another run is working in {folder}. Wait for it to end.") from None
+    except SystemExit as end:
+        if isinstance(end.code, str):
+            raise
+        return end.code or 0
+    return 0
+
+
+def _documents(folder: Path) -> dict[Path, int]:
+    files = sorted(file for pattern in DOCUMENTS for file in folder.glob(f"results/{pattern}"))
+    return {file.relative_to(folder): file.stat().st_mtime_ns for file in files}

@@ -1,5 +1,6 @@
 """Writing files whole or not at all."""
 
+import glob
 import hashlib
 import os
 import shutil
@@ -13,7 +14,10 @@ from pathlib import Path
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path of the same name, and move it to `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.partial-") as folder:
+    prefix = f".{path.name}.partial-"
+    for abandoned in path.parent.glob(f"{glob.escape(prefix)}*"):  # by a run that was killed
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as folder:
         scratch = Path(folder, path.name)
         yield scratch
         if scratch.is_dir() and path.is_dir():

@@ -1,6 +1,7 @@
 """The config, and the helpers that all rules use."""
 
 import math
+import os
 import re
 import sys
 from functools import reduce
@@ -36,7 +37,7 @@ except InputError as error:
 STUDIES = CONFIG.studies
 
 # A study's data is read into this folder and checked there, before anything in results/ changes.
-STAGING = ".co2cast/{study}"
+STAGING = ".snakemake/co2cast/{study}"
 
 FIGURE_FORMATS = ["pdf", "svg"] if CONFIG.slides.revealjs else ["pdf"]
 

@@ -11,7 +11,7 @@ def theme_files(*endings):
 
 rule install_quarto:
     output:
-        stamp=".co2cast/quarto.ready",
+        stamp=".snakemake/quarto.ready",
     log:
         "logs/install_quarto.log",
     localrule: True

@@ -1,5 +1,95 @@
-"""Named targets."""
+"""The named targets: each part, each study, and the notebook."""
+
+from co2cast.config.study import PARTS
+
+DOCUMENTS = {"deck": "slides.pdf", "regression": "slides.pdf", "outlook": "report.html"}
 
 
-def products(studies):
-    return []
+def products(studies, parts=PARTS):
+    """The documents of these studies, and the record of how each was made."""
+    files = []
+    for study in studies:
+        # Asking for the staged table rebuilds a study whose history in .snakemake/ has been lost.
+        files += [f"{STAGING}/data/clean.csv".format(study=study)]
+        files += [f"results/{study}/data/clean.csv"]
+        for part in filter(parts.__contains__, STUDIES[study].parts):
+            names = [DOCUMENTS[part], "provenance.json"]
+            if CONFIG.slides.revealjs and part != "outlook":
+                names.append("slides.html")
+            files += [f"results/{study}/{part}/{name}" for name in names]
+    return files
+
+
+def part_products(part):
+    if not any(part in study.parts for study in STUDIES.values()):
+        sys.exit(f"error: No study in the config has a '{part}' block. Add one.")
+    return products(available_studies(part), [part])
+
+
+def part_config(wildcards):
+    """A config that builds this one part again, with every default written out."""
+    study = STUDIES[wildcards.study]
+    block = study.model_dump(mode="json", exclude=set(PARTS) - {wildcards.part})
+    return {
+        **CONFIG.model_dump(mode="json", exclude={"studies"}),
+        "studies": {wildcards.study: block},
+    }
+
+
+rule provenance:
+    input:
+        files=lambda wildcards: [
+            *data_files(wildcards),
+            *(saved_masks(wildcards).values() if wildcards.part == "deck" else []),
+        ],
+        document=lambda w: f"results/{w.study}/{w.part}/{DOCUMENTS[w.part]}",
+    output:
+        record=report(
+            "results/{study}/{part,deck|regression|outlook}/provenance.json",
+            caption="../captions/provenance.rst",
+            category="{study}",
+            subcategory="{part}",
+        ),
+    log:
+        "logs/{study}/provenance_{part}.log",
+    localrule: True
+    resources:
+        mem_mb=growing(100),
+        runtime=growing(2),
+    params:
+        code=code("provenance"),
+        config=part_config,
+    script:
+        "../../scripts/provenance.py"
+
+
+rule notebook:
+    input:
+        source=HOME / "reports/walkthrough.py",
+        data=HOME / "data/bundled/emissions.csv",
+    output:
+        notebook="results/walkthrough.ipynb",
+    log:
+        "logs/notebook.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        code=code("walkthrough"),
+        library=lambda _: fingerprint(HOME / "reports/walkthrough.py"),
+    script:
+        "../../scripts/walkthrough.py"
+
+
+TARGETS = {part: lambda _, part=part: part_products(part) for part in PARTS}
+for study in STUDIES.keys() - {"all", *PARTS, *(rule.name for rule in workflow.rules)}:
+    TARGETS[study] = lambda _, study=study: products([study])
+
+for target in sorted(TARGETS):
+
+    rule:
+        name:
+            target
+        input:
+            TARGETS[target],
+        localrule: True

@@ -1,0 +1,75 @@
+"""A brief terminal for the workflow: progress, warnings, and the cause of a failure.
+
+Snakemake finds a logger by its package's name. The full account stays in .snakemake/log/, and
+comes to the terminal in a dry run or with --verbose.
+"""
+
+import logging
+import re
+import sys
+from pathlib import Path
+
+from snakemake_interface_logger_plugins.base import LogHandlerBase
+from snakemake_interface_logger_plugins.common import LogEvent
+
+# Messages that tell a user of co2cast nothing, or only repeat that a job failed.
+_NOISE = re.compile(
+    r"\s*(SNAKEMAKE|host:|Building DAG|Using shell|Assuming unrestricted|Provided |Complete log"
+    r"|Elapsed time|RuleException:\s+CalledProcessError|WorkflowError:\s+At least one job"
+    r"|Cannot restore|Restored previous|Exiting because a job|Removing output files of failed"
+    r"|Shutting down|Will exit after finishing|SLURM run ID|MinJobAge|No SLURM account|Unable to"
+    r" guess SLURM|Unable to test the validity|No wall time)"
+)
+_JOB_ERRORS = (LogEvent.JOB_ERROR, LogEvent.GROUP_ERROR)
+
+
+class LogHandler(LogHandlerBase):
+    writes_to_stream = True
+    writes_to_file = has_filter = has_formatter = needs_rulegraph = False
+
+    def __post_init__(self) -> None:
+        settings = self.common_settings
+        self.brief = not (settings.dryrun or settings.verbose or settings.printshellcmds)
+        self.running = False
+        self.tenths = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if text := self._shorten(record) if self.brief else self.format(record):
+            print(text, file=sys.stdout if self.common_settings.dryrun else sys.stderr, flush=True)
+
+    def _shorten(self, record: logging.LogRecord) -> str | None:
+        event, fields = getattr(record, "event", None), vars(record)
+        if event == LogEvent.RESOURCES_INFO:
+            self.running = True
+        elif event == LogEvent.PROGRESS:
+            return self._progress(fields["done"], fields["total"])
+        elif event in _JOB_ERRORS:
+            return _failure(fields)
+        elif record.levelno >= logging.WARNING or not self.running:
+            text = self.format(record)
+            return None if _NOISE.match(text) else text
+        return None
+
+    def _progress(self, done: int, total: int) -> str | None:
+        """Speak once for each tenth of the jobs."""
+        before, self.tenths = self.tenths, 10 * done // total
+        return f"{done} of {total} jobs done" if self.tenths > before else None
+
+
+def _failure(fields: dict) -> str:
+    """Name the logs of a failed job. One on a cluster could not print its cause, so quote it."""
+    jobs = fields.get("job_error_info") or [fields]
+    logs = [Path(log) for job in jobs for log in job["log"]]
+    endings = {log: _ending(log) for log in logs}
+    failed = [log for log in logs if log.exists() and not endings[log].startswith("done:")] or logs
+    lines = [f"A job failed. Its log: {', '.join(map(str, failed))}"]
+    if "SLURM" in (message := str(fields["msg"])):
+        lines += [message, *(endings[log] for log in failed if endings[log].startswith("error:"))]
+    return "\n".join(lines)
+
+
+def _ending(log: Path) -> str:
+    """Return a job's last words: from its `error:` or `done:` line on."""
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    starts = [found.start() for found in re.finditer("^(error|done): ", text, re.MULTILINE)]
+    return text[starts[-1] :].strip() if starts else ""
