@@ -1,0 +1,121 @@
+"""Model averaging against BMS, and best subsets against leaps, on the growth data of BMS."""
+
+from functools import partial
+
+import numpy as np
+
+from benchmarks.harness import Benchmark, cpu_time, data_file, run_r
+from co2cast.models.averaging import average_models
+from co2cast.models.subsets import best_of_each_size
+
+GROWTH = "textbook/growth_fls.csv"
+RUNS = 10  # of each sampler, over which its time and its error are averaged
+SHORT_SWEEPS, REFERENCE_SWEEPS = 20, 3000
+
+
+def growth(predictors):
+    table = np.loadtxt(data_file(GROWTH), delimiter=",", skiprows=1)
+    return table[:, 1 : predictors + 1], table[:, 0]
+
+
+def our_enumeration(predictors):
+    x, y = growth(predictors)
+    seconds, average = cpu_time(lambda: average_models(x, y, method="exact"))
+    return seconds, average.inclusion.tolist()
+
+
+def our_samples():
+    """Return short runs, and a long one, not timed, that stands for the truth."""
+    x, y = growth(41)
+
+    def inclusion(seed, sweeps):
+        return average_models(
+            x, y, sweeps=sweeps, rng=np.random.default_rng(seed)
+        ).inclusion.tolist()
+
+    seconds, runs = cpu_time(lambda: [inclusion(seed, SHORT_SWEEPS) for seed in range(RUNS)])
+    return seconds / RUNS, {"runs": runs, "reference": inclusion(RUNS, REFERENCE_SWEEPS)}
+
+
+def our_subsets(predictors):
+    x, y = growth(predictors)
+    seconds, models = cpu_time(lambda: best_of_each_size(x, y))
+    return seconds, [list(model.columns) for model in models[1:]]
+
+
+def bms(predictors, sampler, runs):
+    return run_r("bms.R", data_file(GROWTH), predictors, sampler, runs)
+
+
+def leaps(predictors):
+    return run_r("leaps.R", data_file(GROWTH), predictors)
+
+
+def same_inclusion(ours, runs):
+    gap = np.abs(np.subtract(ours, runs[0])).max()
+    return gap < 1e-6, f"inclusion within {gap:.0e}"
+
+
+def within_sampling_error(ours, runs):
+    """Compare with the mean of independent runs. A right answer lies about 1 error away."""
+    errors = np.std(runs, axis=0, ddof=1) / np.sqrt(len(runs))
+    distance = _rms(ours - np.mean(runs, axis=0)) / _rms(errors)
+    return distance < 2, f"{distance:.1f} standard errors from BMS's mean"
+
+
+def no_larger_error(ours, runs):
+    sound, note = within_sampling_error(ours["reference"], runs)
+    our_error, their_error = (_rms(np.subtract(r, ours["reference"])) for r in (ours["runs"], runs))
+    return (
+        sound and our_error <= their_error,
+        f"error {our_error:.3f} against {their_error:.3f}; reference {note}",
+    )
+
+
+def same_subsets(ours, theirs):
+    same = sum(a == b for a, b in zip(ours, theirs, strict=True))
+    return same == len(theirs), f"same subset at {same} of {len(theirs)} sizes"
+
+
+def _rms(values):
+    return np.sqrt(np.mean(np.square(values)))
+
+
+BENCHMARKS = [
+    Benchmark(
+        "averaging-20",
+        partial(our_enumeration, 20),
+        "BMS",
+        partial(bms, 20, "enumerate", 1),
+        same_inclusion,
+        least_ratio=200,
+    ),
+    Benchmark(
+        "averaging-28",
+        partial(our_enumeration, 28),
+        "BMS, sampled",  # its enumeration would take hours, so this only checks the answer
+        partial(bms, 28, "bd", RUNS),
+        within_sampling_error,
+        most_seconds=120,
+        most_megabytes=1000,
+    ),
+    Benchmark(
+        "averaging-41",
+        our_samples,
+        "BMS",
+        partial(bms, 41, "bd", RUNS),
+        no_larger_error,
+        least_ratio=5,
+    ),
+    *(
+        Benchmark(
+            f"subsets-{predictors}",
+            partial(our_subsets, predictors),
+            "leaps",
+            partial(leaps, predictors),
+            same_subsets,
+            least_ratio=1,
+        )
+        for predictors in (30, 41)
+    ),
+]

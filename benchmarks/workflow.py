@@ -1,0 +1,57 @@
+"""Whole runs of the shipped studies on two cores, in a temporary folder, by the wall clock."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.deck import ORIGINAL, REPLICATES
+from benchmarks.harness import Benchmark, data_file
+
+
+def wall_time(folder, target):
+    command = [Path(sys.executable).with_name("co2cast"), "run", target, "--cores", "2"]
+    started = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"co2cast run {target} failed:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - started
+
+
+def replication():
+    with tempfile.TemporaryDirectory() as folder:
+        (raw := Path(folder, "data", "raw")).mkdir(parents=True)
+        shutil.copy(data_file("wdi-2022-04/us_alldata.csv"), raw)
+        seconds = wall_time(folder, "results/wdi-2022/deck/slides.pdf")
+        deck = Path(folder, "results", "wdi-2022", "deck")
+        errors = pd.read_csv(deck / "error_study.csv", index_col="design")
+        inclusion = pd.read_csv(deck / "inclusion.csv").query("method == 'published'")
+    return seconds, {
+        name: {
+            "error_difference": errors.loc[name, ["diff_mean", "diff_sd"]].tolist(),
+            "inclusion": inclusion.loc[inclusion["design"] == name, "gibbs"].tolist(),
+        }
+        for name in REPLICATES
+    }
+
+
+def bundled():
+    with tempfile.TemporaryDirectory() as folder:
+        return wall_time(folder, "bundled"), None
+
+
+def nothing_to_do():
+    with tempfile.TemporaryDirectory() as folder:
+        wall_time(folder, "bundled")
+        return wall_time(folder, "bundled"), None
+
+
+BENCHMARKS = [
+    Benchmark("deck-from-clean", replication, *ORIGINAL, least_ratio=6, most_seconds=35),
+    Benchmark("bundled-from-clean", bundled, most_seconds=60),
+    Benchmark("nothing-to-do", nothing_to_do, most_seconds=3),
+]
