@@ -51,7 +51,7 @@ def test_a_line_a_constant_and_a_column_that_ends_early_carry_on():
     line = np.arange(20.0)
     history = np.column_stack([line, np.full(20, 7.0), np.where(line < 16, 2 * line, np.nan)])
     paths = simulate_predictors(history, 2, 10, rng())
-    assert paths == pytest.approx(np.tile([[20.0, 7, 40], [21, 7, 42]], (10, 1, 1)))
+    assert paths == pytest.approx(np.tile([[t, 7.0, 2 * t] for t in range(16, 22)], (10, 1, 1)))
 
 
 def test_a_longer_horizon_leaves_the_first_step_alone():

@@ -1,1 +1,185 @@
-"""Rules of the regression stage."""
+"""The regression part: fit and forecast, test beside the baselines, and prepare the slides."""
+
+REGRESSION = "results/{study}/regression"
+REGRESSION_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
+REGRESSION_FITS = (
+    "series models coefficients forecast residuals effects acf residual_tests"
+    " subsets inclusion likeliest"
+).split()
+
+# The keys that say what the models are.
+REGRESSION_MODELS = "models select forced criterion search averaging semiconjugate periods".split()
+
+
+def regression_of(wildcards):
+    return STUDIES[wildcards.study].regression
+
+
+def regression_keys(*keys):
+    """A param that holds these keys of the `regression` block."""
+    return lambda wildcards: {key: setting(f"regression.{key}")(wildcards) for key in keys}
+
+
+def baseline_keys(wildcards):
+    """The baselines need the models' rows alone, so moving a knot does not run them again."""
+    keys = regression_keys("periods", "horizon", "folds", "baselines")(wildcards)
+    return keys | {"models": {text: text for text in regression_of(wildcards).row_formulas}}
+
+
+def regression_memory(wildcards):
+    """Simulated paths take about 0.25 MB for each predictor and step."""
+    regression = regression_of(wildcards)
+    predictors = max((text.count("+") + 1 for text in regression.formulas), default=1)
+    return 400 + 0.25 * (predictors + 4) * (regression.horizon or 28)
+
+
+def regression_minutes(seconds_an_origin):
+    """The length of the data is not known here, so a chosen step is taken to span 1,000 rows."""
+
+    def minutes(wildcards):
+        regression = regression_of(wildcards)
+        origins = 1000 / regression.folds.step if regression.folds.step else 20
+        return 3 + origins * seconds_an_origin(regression) / 60
+
+    return minutes
+
+
+rule regression_check:
+    input:
+        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
+    output:
+        stamp=update(f"{STAGING}/regression.checked"),
+    log:
+        "logs/{study}/regression_check.log",
+    localrule: True
+    resources:
+        mem_mb=growing(regression_memory),
+        runtime=growing(5),
+    params:
+        code=code("regression_check"),
+        country=setting("country"),
+        response=setting("response"),
+        settings=regression_keys(*REGRESSION_MODELS, "horizon", "scenarios", "folds"),
+        seed=CONFIG.seed,
+    script:
+        "../../scripts/regression_check.py"
+
+
+rule regression_fit:
+    input:
+        data=REGRESSION_DATA,
+        checked=checked,
+    output:
+        **{table: f"{REGRESSION}/{table}.csv" for table in REGRESSION_FITS},
+        criteria=report(
+            f"{REGRESSION}/criteria.csv",
+            caption="../captions/regression_criteria.rst",
+            category="{study}",
+            subcategory="regression",
+        ),
+    log:
+        "logs/{study}/regression_fit.log",
+    resources:
+        mem_mb=growing(regression_memory),
+        runtime=growing(5),
+    params:
+        code=code("regression_fit"),
+        country=setting("country"),
+        response=setting("response"),
+        settings=regression_keys(*REGRESSION_MODELS, "horizon", "scenarios"),
+        seed=CONFIG.seed,
+    script:
+        "../../scripts/regression_fit.py"
+
+
+rule regression_backtest:
+    input:
+        data=REGRESSION_DATA,
+        checked=checked,
+    output:
+        backtest=f"{REGRESSION}/backtest.parquet",
+        folds=f"{REGRESSION}/folds.csv",
+    log:
+        "logs/{study}/regression_backtest.log",
+    resources:
+        mem_mb=growing(regression_memory),
+        runtime=growing(regression_minutes(lambda block: 0.2 * len(block.models) + 5 * bool(block.select))),
+    params:
+        code=code("regression_backtest"),
+        country=setting("country"),
+        response=setting("response"),
+        settings=regression_keys(*REGRESSION_MODELS, "horizon", "folds"),
+        seed=CONFIG.seed,
+    script:
+        "../../scripts/regression_backtest.py"
+
+
+rule regression_baselines:
+    input:
+        data=REGRESSION_DATA,
+        checked=checked,
+    output:
+        baselines=f"{REGRESSION}/baselines.parquet",
+    log:
+        "logs/{study}/regression_baselines.log",
+    priority: 5
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(regression_minutes(lambda block: 1 + 10 * ("auto_arima" in block.baselines))),
+    params:
+        code=code("regression_baselines"),
+        country=setting("country"),
+        response=setting("response"),
+        settings=baseline_keys,
+    script:
+        "../../scripts/regression_baselines.py"
+
+
+rule regression_scores:
+    input:
+        backtest=rules.regression_backtest.output.backtest,
+        baselines=rules.regression_baselines.output.baselines,
+    output:
+        scores=report(
+            f"{REGRESSION}/scores.csv",
+            caption="../captions/regression_scores.rst",
+            category="{study}",
+            subcategory="regression",
+        ),
+        scores_by_horizon=f"{REGRESSION}/scores_by_horizon.csv",
+    log:
+        "logs/{study}/regression_scores.log",
+    localrule: True
+    resources:
+        mem_mb=growing(400),
+        runtime=growing(2),
+    params:
+        code=code("regression_scores"),
+    script:
+        "../../scripts/regression_scores.py"
+
+
+rule regression_slides:
+    input:
+        data=REGRESSION_DATA,
+        tables=[
+            *rules.regression_fit.output,
+            *rules.regression_backtest.output,
+            *rules.regression_scores.output,
+        ],
+    output:
+        figures=directory(f"{REGRESSION}/figures"),
+        facts=f"{REGRESSION}/facts.json",
+    log:
+        "logs/{study}/regression_slides.log",
+    localrule: True
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(3),
+    params:
+        code=code("regression_slides"),
+        country=setting("country"),
+        settings=regression_keys(*REGRESSION_MODELS, "folds", "baselines"),
+        formats=FIGURE_FORMATS,
+    script:
+        "../../scripts/regression_slides.py"

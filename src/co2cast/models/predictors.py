@@ -13,9 +13,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from co2cast.arrays import Floats
+from co2cast.arrays import Floats, Integers
 from co2cast.errors import InputError
 from co2cast.models.estimable import estimable_columns
+from co2cast.models.gprior import flat_posterior
 from co2cast.models.least_squares import LeastSquares, least_squares
 
 FEWEST_VALUES = 4
@@ -28,8 +29,8 @@ _PULL, _MOMENTUM = -2, -1  # the last two columns, after the waves
 @dataclass(frozen=True)
 class _Dynamics:
     fit: LeastSquares
-    columns: np.ndarray  # which of (waves, pull, momentum) the fit holds
-    x_centre: Floats
+    width: int  # the number of waves, and two for pull and momentum
+    columns: Integers  # those that the fit holds
     shocks: Floats  # the residuals by row of the history, and NaN elsewhere
 
 
@@ -42,28 +43,27 @@ def simulate_predictors(
 ) -> Floats:
     """Return joint paths (draws, horizon, k) that continue `history` (T, k).
 
-    A column may begin or end with NaN; one that ends early is simulated from its own last value.
-    Several season lengths, such as (7, 365.25), add up. A longer horizon leaves the earlier steps
-    as they were.
+    Columns may end early, in NaN. The paths then begin with the rows from the first NaN on, in
+    which observed values stand as they are. Several season lengths, such as (7, 365.25), add up. A
+    longer horizon leaves the earlier steps as they were.
     """
     rows, count = history.shape
     waves = _waves(rows + horizon, season_length, np.isfinite(history).sum(axis=0).min())
     models = [_fit(column, waves[:rows]) for column in history.T]
     parameters = [_draw(model, draws, rng) for model in models]
-    centre, slopes, sigma = (np.stack(part, axis=1) for part in zip(*parameters, strict=True))
+    intercept, slopes, sigma = (np.stack(part, axis=1) for part in zip(*parameters, strict=True))
     root = _correlation_root(np.column_stack([model.shocks for model in models]))
 
     first = min(np.flatnonzero(np.isfinite(column))[-1] for column in history.T) + 1
     observed = np.vstack([history, np.full((horizon, count), np.nan)])
     before, last = observed[first - 2], observed[first - 1]
-    paths = np.empty((draws, horizon, count))
+    paths = np.empty((draws, rows + horizon - first, count))
     for t in range(first, rows + horizon):
-        change = centre + slopes[..., :_PULL] @ waves[t]
+        change = intercept + slopes[..., :_PULL] @ waves[t]
         change += slopes[..., _PULL] * last + slopes[..., _MOMENTUM] * (last - before)
         change += sigma * (rng.standard_normal((draws, count)) @ root.T)
         before, last = last, np.where(np.isnan(observed[t]), last + change, observed[t])
-        if t >= rows:
-            paths[:, t - rows] = last
+        paths[:, t - first] = last
     return paths
 
 
@@ -90,9 +90,9 @@ def _fit(z: Floats, waves: Floats) -> _Dynamics:
         rows = np.isfinite(change) & np.isfinite(x[:, columns]).all(axis=1)
         columns = columns[estimable_columns(x[rows][:, columns])]
         fit = least_squares(x[rows][:, columns], change[rows])
-        centre, shocks = np.zeros(x.shape[1]), np.full(len(z), np.nan)
-        centre[columns], shocks[rows] = fit.x_centre, fit.residuals
-        return _Dynamics(fit, columns, centre, shocks)
+        shocks = np.full(len(z), np.nan)
+        shocks[rows] = fit.residuals
+        return _Dynamics(fit, x.shape[1], columns, shocks)
 
     if observed < 10:
         return regress(pull=False, momentum=False)
@@ -105,15 +105,13 @@ def _fit(z: Floats, waves: Floats) -> _Dynamics:
 
 def _draw(model: _Dynamics, draws: int, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
     """Draw the intercept, slopes and sigma, with explosive slopes moved to the stable edge."""
-    fit = model.fit
-    sigma = np.sqrt(fit.residual_ss / rng.chisquare(fit.df, draws))
-    noise = rng.standard_normal((draws, len(fit.slopes))) @ fit.inverse_root.T
-    slopes = np.zeros((draws, len(model.x_centre)))
-    slopes[:, model.columns] = fit.slopes + sigma[:, None] * noise
+    drawn = flat_posterior(model.fit).draw(draws, rng)
+    slopes = np.zeros((draws, model.width))
+    slopes[:, model.columns] = drawn.slopes
     slopes[:, _MOMENTUM] = slopes[:, _MOMENTUM].clip(-_STABLE, _STABLE)
     slopes[:, _PULL] = slopes[:, _PULL].clip(-2 * _STABLE * (1 + slopes[:, _MOMENTUM]), 0)
-    mean_change = fit.y_centre + sigma * rng.standard_normal(draws) / np.sqrt(fit.rows)
-    return mean_change - slopes @ model.x_centre, slopes, sigma
+    moved = drawn.slopes - slopes[:, model.columns]  # the line turns about the data's centre
+    return drawn.intercept + moved @ model.fit.x_centre, slopes, drawn.sigma
 
 
 def _correlation_root(shocks: Floats) -> Floats:

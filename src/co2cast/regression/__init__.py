@@ -1,1 +1,1 @@
-"""The tables of the regression part."""
+"""The regression part: models of a formula, their forecasts, and how well those did."""

@@ -65,15 +65,13 @@ class Design:
 _GIVE_PERIODS = "Give it a column 'period' or a DatetimeIndex, or name the column with period=."
 
 
-def build_design(formula: Formula, table: pd.DataFrame, horizon: int = 0) -> Design:
-    """Build the columns from a table that `by_period` made, and on to `horizon` periods past it."""
+def build_design(formula: Formula, table: pd.DataFrame) -> Design:
+    """Build the columns from a table that `by_period` made."""
     used = [formula.response, *formula.series]
-    if isinstance(table.index, pd.PeriodIndex):
-        table = table.reindex(pd.period_range(table.index[0], periods=len(table) + horizon))
-    elif timed := [series for series in used if series.reach] + [
-        term for term in formula.terms if not isinstance(term, Predictor)
-    ]:
-        raise InputError(f"'{timed[0]}' needs periods, and the table has none. {_GIVE_PERIODS}")
+    timed = [series for series in used if series.reach]
+    timed_terms = [term for term in formula.terms if not isinstance(term, Predictor)]
+    if not isinstance(table.index, pd.PeriodIndex) and (needs := [*timed, *timed_terms]):
+        raise InputError(f"'{needs[0]}' needs periods, and the table has none. {_GIVE_PERIODS}")
     values = {series.variable: numbers(table, series.variable) for series in used}
     rows = usable_rows(used, values, table.index)
 
@@ -93,6 +91,13 @@ def build_design(formula: Formula, table: pd.DataFrame, horizon: int = 0) -> Des
     x = np.column_stack(arrays) if arrays else np.empty((len(table), 0))
     y = evaluate(formula.response, values[formula.response.variable])
     return Design(formula, table.index, values, tuple(columns), x, y, rows)
+
+
+def extend(design: Design, horizon: int) -> Design:
+    """Return the design with an index that runs to `horizon` periods after the origin."""
+    length = max(len(design.index), design.origin + 1 + horizon)
+    periods = pd.period_range(design.periods[0], periods=length)
+    return build_design(design.formula, pd.DataFrame(design.values, design.index).reindex(periods))
 
 
 def numbers(table: pd.DataFrame, variable: str) -> Floats:

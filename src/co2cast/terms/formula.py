@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+POLYNOMIAL_WARNING = "A polynomial trend extrapolates badly. Prefer trend(knots=[...])."
+
 
 @dataclass(frozen=True)
 class Series:

@@ -1,0 +1,35 @@
+"""Draw the figures of the regression slides, and collect their numbers and verdicts."""
+
+from pathlib import Path
+
+from co2cast.config.regression import Regression
+from co2cast.data.study import axis_label, find_country, read_countries, read_variables
+from co2cast.documents.facts import write_facts
+from co2cast.documents.regression_facts import regression_facts
+from co2cast.figures.regression import regression_figures
+from co2cast.figures.style import save_figures
+from co2cast.pipeline.job import Outputs, run
+from co2cast.tables import read_tables
+
+
+def main(
+    data: list[Path],
+    tables: list[Path],
+    country: str | None,
+    settings: dict,
+    formats: list[str],
+    out: Outputs,
+) -> None:
+    results = read_tables(tables)
+    for name in ("criteria", "folds"):  # years are periods too, and so text
+        results[name] = results[name].astype({"first": str, "last": str})
+    variables, countries = read_variables(data[0].parent), read_countries(data[0].parent)
+    response = results["series"]["variable"].iloc[0]
+    label, unit = axis_label(variables, response), variables.loc[response, "unit"]
+    save_figures(regression_figures(results, label, unit), out.figures, formats)
+    name = countries.loc[find_country(countries, country), "name"]
+    write_facts(regression_facts(results, Regression(**settings), variables, name), out.facts)
+
+
+if __name__ == "__main__":
+    run(main, globals())

@@ -1,0 +1,26 @@
+"""Everything that would stop a study's regression, found before any result is replaced."""
+
+from co2cast.errors import InputError, suggest
+from co2cast.regression.backtests import forecast_fold
+from co2cast.regression.blame import naming
+from co2cast.regression.results import fit_study
+from co2cast.regression.study import Study
+
+
+def check_study(study: Study, seed: int) -> None:
+    """Raise InputError if a model cannot be fitted, forecast or tested as the config asks."""
+    models = study.models()
+    predictors = [name for model in models.values() for name in model.design.formula.predictors]
+    for name, scenario in study.settings.scenarios.items():
+        if unused := [variable for variable in scenario if variable not in predictors]:
+            advice = suggest(unused[0], predictors) if predictors else "No model has any."
+            raise InputError(f"Scenario '{name}': '{unused[0]}' is no model's predictor. {advice}")
+    fit_study(study, seed)
+
+    # Default folds pass over origins that are too early. Folds that the user chose must all work.
+    folds = study.folds()
+    for key, scheme in (("initial", "rolling"), ("test", "split")):
+        if size := getattr(study.settings.folds, key):
+            for name, model in models.items():
+                with naming(f"With folds.{key}: {size}, model '{name}'"):
+                    forecast_fold(model, folds[scheme][0], [{}], seed)

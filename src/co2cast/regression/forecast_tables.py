@@ -1,0 +1,50 @@
+"""Forecasts from the response's last value, as tables that say what they were given."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from co2cast.config.regression import Assumption
+from co2cast.evaluation.rolling import Fold
+from co2cast.models.forecast import QUANTILE_COLUMNS
+from co2cast.regression.estimates import Estimate, predictors_in, series_in
+from co2cast.regression.forecasting import forecast, known_steps
+from co2cast.regression.futures import Given, assumed, observed
+from co2cast.terms.design import Design, extend
+from co2cast.terms.timeline import labels
+
+
+def ex_ante(design: Design, estimate: Estimate, horizon: int, seed: int) -> pd.DataFrame:
+    """Forecast with nothing from after the origin."""
+    return _table(extend(design, horizon), estimate, horizon, {}, seed, "ex_ante")
+
+
+def ex_post(design: Design, estimate: Estimate, horizon: int, seed: int) -> pd.DataFrame:
+    """Forecast with the predictors' later values, for as many periods as the data has them."""
+    design = extend(design, horizon)
+    names = predictors_in(design, estimate)
+    needed = [
+        estimate.columns[j]
+        for j, series in series_in(design, estimate).items()
+        if series.variable in names
+    ]
+    steps = known_steps(design.x[design.origin + 1 :][:horizon, needed])
+    return _table(design, estimate, steps, observed(design), seed, "ex_post")
+
+
+def under_scenario(
+    design: Design, estimate: Estimate, horizon: int, scenario: Mapping[str, Assumption], seed: int
+) -> pd.DataFrame:
+    """Forecast with some predictors as a scenario assumes, and the others forecast."""
+    design = extend(design, horizon)
+    return _table(design, estimate, horizon, assumed(design, scenario, horizon), seed, "scenario")
+
+
+def _table(
+    design: Design, estimate: Estimate, horizon: int, given: Given, seed: int, kind: str
+) -> pd.DataFrame:
+    fold = Fold(design.rows.start, design.origin + 1, design.origin + 1 + horizon)
+    origin, *periods = labels(design.index[design.origin : fold.stop])
+    cases = {"kind": kind, "period": periods, "origin": origin, "horizon": range(1, horizon + 1)}
+    quantiles = forecast(design, estimate, fold, given, seed).quantiles
+    return pd.DataFrame(cases | dict(zip(QUANTILE_COLUMNS, quantiles.T, strict=True)))

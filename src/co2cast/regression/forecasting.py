@@ -1,0 +1,135 @@
+"""Forecasts of a regression, in the response's own unit.
+
+While every column is known, least squares gives an exact Student-t forecast, also through logs and
+differences. From the first step that needs an unknown predictor or lag, paths are simulated:
+parameters, predictors and errors each from a stream of their own, step by step, so that a longer
+horizon changes no earlier step.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from co2cast.arrays import Floats
+from co2cast.evaluation.rolling import Fold
+from co2cast.models.forecast import LEVELS, Forecast
+from co2cast.models.gprior import Draws
+from co2cast.models.least_squares import LeastSquares
+from co2cast.regression.estimates import Estimate, Fitted, series_in
+from co2cast.regression.futures import Given, predictor_paths, safe_exp
+from co2cast.streams import stream
+from co2cast.terms.design import Design, evaluate
+from co2cast.terms.formula import Series
+
+DRAWS = 10_000
+
+# An explosive draw is held here, far outside every quantile of interest, so that it stays finite.
+_LARGEST = 1e100
+
+
+def forecast(
+    design: Design, estimate: Estimate, fold: Fold, given: Given, seed: int, draws: int = DRAWS
+) -> Forecast:
+    """Forecast a fold's test rows from the values before them, and from those `given`."""
+    response = design.formula.response
+    series = series_in(design, estimate)
+    reach = max(one.reach for one in (response, *series.values()))
+    known = _known(design, fold, given, reach)
+    x = design.x[fold.split : fold.stop, estimate.columns]
+    for j, one in series.items():
+        x[:, j] = evaluate(one, known[one.variable])[reach:]
+    past = known[response.variable][:reach]
+    past = evaluate(Series(response.variable, response.log), past)
+
+    quantiles = np.empty((len(x), len(LEVELS)))
+    exact = 0
+    if isinstance(estimate, Fitted):
+        exact = known_steps(x)
+        quantiles[:exact] = _exact(estimate.fit, x[:exact], response, past).quantiles
+    if exact < len(x):
+        for_parameters, for_predictors, for_errors = stream(seed, "forecast", fold.split).spawn(3)
+        drawn = estimate.draw(draws, for_parameters)
+        futures = predictor_paths(design, estimate, known, fold, draws, for_predictors)
+        paths = _simulate(response, series, x, futures, past, drawn, for_errors)
+        quantiles[exact:] = Forecast.from_paths(paths[exact:].T).quantiles
+    return Forecast(safe_exp(quantiles) if response.log else quantiles)
+
+
+def predict(estimate: Estimate, x: Floats, seed: int, draws: int = DRAWS) -> Forecast:
+    """Return the distribution of the formula's response, still transformed, at rows of x."""
+    if isinstance(estimate, Fitted):
+        return estimate.fit.forecast(x[:, estimate.columns])
+    rng = stream(seed, "predict")
+    return Forecast.from_paths(estimate.draw(draws, rng).paths(x[:, estimate.columns], rng))
+
+
+def known_steps(x: Floats) -> int:
+    """Count the rows before the first that holds an unknown value."""
+    return int(np.logical_and.accumulate(np.isfinite(x).all(axis=1)).sum())
+
+
+def _known(design: Design, fold: Fold, given: Given, reach: int) -> dict[str, Floats]:
+    """Return each variable from `reach` periods before the test rows, with NaN where unknown."""
+    window = slice(fold.split - reach, fold.stop)
+    known = {name: given.get(name, values)[window].copy() for name, values in design.values.items()}
+    for name in known.keys() - given.keys():
+        known[name][reach:] = np.nan
+    return known
+
+
+def _exact(fit: LeastSquares, x: Floats, response: Series, past: Floats) -> Forecast:
+    """Undoing differences sums predictions and errors with weights W, so the result is still t.
+
+    Its variance is sigma^2 diag(W (I + H) W'), where H is the hat matrix of the new rows.
+    """
+    if not response.differences:
+        return fit.forecast(x)
+    steps = len(x)
+    weights = _undifference(response, np.zeros((len(past), steps)), np.eye(steps))
+    whitened = weights @ (x - fit.x_centre) @ fit.inverse_root
+    variance = (weights**2).sum(1) + weights.sum(1) ** 2 / fit.rows + (whitened**2).sum(1)
+    centre = _undifference(response, past, fit.predict(x))
+    return Forecast.student_t(centre, fit.sigma * np.sqrt(variance), fit.df)
+
+
+def _undifference(response: Series, past: Floats, changes: Floats) -> Floats:
+    levels = np.concatenate([past, changes])
+    for t in range(len(past), len(levels)):
+        levels[t] -= _carried(response, levels, t)
+    return levels[len(past) :]
+
+
+def _carried(response: Series, levels: Floats, t: int) -> Floats | float:
+    """Return what earlier levels add to the differenced response at t."""
+    return sum(weight * levels[t - back] for back, weight in response.weights.items() if back)
+
+
+def _simulate(
+    response: Series,
+    series: Mapping[int, Series],
+    x: Floats,
+    predictors: Mapping[str, Floats],
+    past: Floats,
+    drawn: Draws,
+    rng: np.random.Generator,
+) -> Floats:
+    """Return (step, draw) paths of the response, still in logs if it is logged."""
+    reach = len(past)
+    calendar = x.copy()
+    calendar[:, list(series)] = 0
+    changes = drawn.paths(calendar, rng).T
+    own = {j: one for j, one in series.items() if one.variable == response.variable}
+    for j, one in series.items():
+        if j not in own:
+            changes += drawn.slopes[:, j] * evaluate(one, predictors[one.variable])[reach:]
+
+    levels = np.vstack([np.repeat(past[:, None], changes.shape[1], axis=1), changes])
+    for t in range(reach, len(levels)):
+        for j, one in own.items():
+            for back, weight in one.weights.items():
+                earlier = (
+                    levels[t - back] if one.log == response.log else safe_exp(levels[t - back])
+                )
+                levels[t] += weight * drawn.slopes[:, j] * earlier
+        levels[t] = np.clip(levels[t] - _carried(response, levels, t), -_LARGEST, _LARGEST)
+    return levels[reach:]

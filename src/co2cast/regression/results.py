@@ -1,0 +1,102 @@
+"""The tables of a study's fits and forecasts, by file name."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+
+from co2cast.regression import summaries
+from co2cast.regression.blame import naming
+from co2cast.regression.comparison import rank_models
+from co2cast.regression.estimates import Averaged, Estimate, Fitted, Selected, predictors_in
+from co2cast.regression.forecast_tables import ex_ante, ex_post, under_scenario
+from co2cast.regression.study import Study
+from co2cast.streams import stream
+from co2cast.tables import stack
+from co2cast.terms.design import Design
+from co2cast.terms.timeline import label_at, labels
+
+Estimates = Mapping[str, tuple[Design, Estimate]]
+
+_OF_FITS: dict[str, Callable[[Design, Fitted], pd.DataFrame]] = {
+    "residuals": summaries.residual_table,
+    "effects": summaries.effect_table,
+    "acf": summaries.acf_table,
+    "residual_tests": summaries.autocorrelation_tests,
+}
+
+
+def fit_study(study: Study, seed: int) -> tuple[Estimates, dict[str, pd.DataFrame]]:
+    """Estimate each model on all its rows, and return the tables `criteria` and `forecast` too."""
+    estimates, forecasts = {}, {}
+    for name, model in study.models().items():
+        with naming(f"Model '{name}'"):
+            estimates[name] = model.design, model.estimate(stream(seed, "estimate"))
+            forecasts[name] = _forecasts(study, *estimates[name], seed)
+    criteria = rank_models(_least_squares(estimates), study.settings.criterion)
+    return estimates, {"criteria": criteria, "forecast": stack(forecasts, "model")}
+
+
+def describe(study: Study, estimates: Estimates, seed: int) -> dict[str, pd.DataFrame]:
+    """Return the tables that say what the estimates are, and how they fit."""
+    fits = _least_squares(estimates)
+    coefficients = {
+        name: summaries.coefficient_table(*pair, seed) for name, pair in estimates.items()
+    }
+    series = study.table[study.response].dropna()
+    return {
+        "series": pd.DataFrame(
+            {"variable": study.response, "period": labels(series.index), "actual": series}
+        ),
+        "models": pd.DataFrame(_description(name, *pair) for name, pair in estimates.items()),
+        "coefficients": stack(coefficients, "model"),
+        **{
+            file: stack({name: summarise(*fit) for name, fit in fits.items()}, "model")
+            for file, summarise in _OF_FITS.items()
+        },
+        **_choice_tables(estimates),
+    }
+
+
+def _least_squares(estimates: Estimates) -> dict[str, tuple[Design, Fitted]]:
+    return {name: (d, e) for name, (d, e) in estimates.items() if isinstance(e, Fitted)}
+
+
+def _choice_tables(estimates: Estimates) -> dict[str, pd.DataFrame]:
+    """These tables have no rows in a study without `select`."""
+    tables = {
+        "subsets": pd.DataFrame(columns=["terms"]),
+        "inclusion": pd.DataFrame(columns=["term", "inclusion"]),
+        "likeliest": pd.DataFrame(columns=["terms", "probability"]),
+    }
+    for _, estimate in estimates.values():
+        if isinstance(estimate, Selected):
+            tables["subsets"] = summaries.subset_table(estimate)
+        elif isinstance(estimate, Averaged):
+            tables["inclusion"] = summaries.inclusion_table(estimate)
+            tables["likeliest"] = summaries.likeliest_table(estimate)
+    return tables
+
+
+def _description(name: str, design: Design, estimate: Estimate) -> dict[str, object]:
+    formula = summaries.formula_of(design, estimate)
+    return {
+        "model": name,
+        "formula": str(formula),
+        "response": str(formula.response),
+        "first": label_at(design.index, design.rows[0]),
+        "last": label_at(design.index, design.rows[-1]),
+        "rows": len(design.rows),
+    }
+
+
+def _forecasts(study: Study, design: Design, estimate: Estimate, seed: int) -> pd.DataFrame:
+    predictors = predictors_in(design, estimate)
+    tables = [ex_ante(design, estimate, study.horizon, seed).assign(scenario="")]
+    if study.table[predictors].iloc[design.origin + 1 :].notna().any(axis=None):
+        tables.append(ex_post(design, estimate, study.horizon, seed).assign(scenario=""))
+    for name, scenario in study.settings.scenarios.items():
+        if scenario.keys() & predictors:
+            with naming(f"scenario '{name}'"):
+                table = under_scenario(design, estimate, study.horizon, scenario, seed)
+            tables.append(table.assign(scenario=name))
+    return pd.concat([table for table in tables if len(table)])

@@ -1,0 +1,84 @@
+"""Running a forecaster over folds, and scoring several on the same cases."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from co2cast.arrays import Floats
+from co2cast.evaluation.rolling import Fold, backtest
+from co2cast.evaluation.scores import summarise
+from co2cast.models.forecast import LEVELS, Forecast
+from co2cast.tables import stack
+from co2cast.terms.design import Design
+from co2cast.terms.timeline import labels, season_length
+
+SCHEMES = ("rolling", "split", "leave_one_out")
+
+
+def run_folds(
+    design: Design,
+    folds: Iterable[Fold],
+    kinds: Sequence[str],
+    forecaster: Callable[[Fold], Floats | None],
+) -> pd.DataFrame:
+    """Return a backtest table, with each fold's `naive_error` beside it.
+
+    The forecaster returns quantiles by (kind, step, level), or None to decline a fold.
+    """
+    periods, names = design.periods, labels(design.index)
+    season, first_ordinal = round(season_length(periods)), periods[0].ordinal
+    scales = {}
+
+    def on_fold(train: pd.DataFrame, future: pd.PeriodIndex) -> Forecast:
+        split = int(future.asi8[0] - first_ordinal)
+        fold = Fold(split - len(train), split, split + len(future))
+        scales[names[split - 1]] = naive_error(design.actual[fold.start : split], season)
+        if (quantiles := forecaster(fold)) is None:
+            quantiles = np.full((len(kinds), len(future), len(LEVELS)), np.nan)
+        return Forecast(quantiles)
+
+    actual = pd.DataFrame(dict.fromkeys(kinds, design.actual), periods)
+    table = backtest(actual, actual, folds, on_fold).rename(columns={"country": "kind"})
+    return table.assign(naive_error=table["origin"].map(scales).astype(float))
+
+
+def naive_error(actual: Floats, season: int) -> float:
+    """Return MASE's yardstick: the mean absolute change over one season, or else one period."""
+    lag = season if len(actual) > season else 1
+    changes = np.abs(actual[lag:] - actual[:-lag])
+    return float(changes.mean()) if changes.any() else np.nan
+
+
+def score(table: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
+    """Score each model and kind on the cases that all of them forecast, best CRPS first."""
+    cases = table.groupby(list(table.filter(["origin", "period"])), sort=False, dropna=False)
+    entrants = len(table[["model", "kind"]].drop_duplicates())
+    shared = table[cases["model"].transform("size") == entrants]
+    keys = ["model", "kind", *by]
+    scores = summarise(shared, keys)
+    scaled = (shared["actual"] - shared["q0.5"]).abs() / shared["naive_error"]
+    mase = scaled.groupby([shared[key] for key in keys], sort=False).mean()
+    scores.insert(scores.columns.get_loc("mae") + 1, "mase", mase.to_numpy())
+    return scores.sort_values([*by, "crps"], kind="stable", ignore_index=True)
+
+
+def with_baselines(models: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
+    """Put the baselines' rows under the models'. A baseline gives way if both have one name."""
+    names = baselines["model"]
+    names = names.mask(names.isin(models["model"]), names + " (baseline)")
+    return pd.concat([models, baselines.assign(model=names)], ignore_index=True)
+
+
+def score_tables(models: pd.DataFrame, baselines: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Score a study's trials by scheme, and the rolling origins by horizon as well."""
+    trials = with_baselines(models, baselines) if len(baselines) else models
+    by_scheme = {scheme: score(trials[trials["scheme"] == scheme]) for scheme in SCHEMES}
+    tables = {
+        "scores": stack(by_scheme, "scheme"),
+        "scores_by_horizon": score(trials[trials["scheme"] == "rolling"], ["horizon"]),
+    }
+    return {
+        file: table.assign(baseline=~table["model"].isin(models["model"]))
+        for file, table in tables.items()
+    }
