@@ -45,3 +45,15 @@ studies:
     deck:
       years: [1970, 2016]
       covariates: [gdpg, popg, energy, coal_share, gas_share]
+    outlook:
+      horizon: 11
+      models: [pooled, naive, auto_theta] # also drift, auto_ets and the slow auto_arima
+      groups:
+        European Union: [AUT, BEL, BGR, HRV, CYP, CZE, DNK, EST, FIN, FRA, DEU, GRC, HUN, IRL,
+                         ITA, LVA, LTU, LUX, MLT, NLD, POL, PRT, ROU, SVK, SVN, ESP, SWE]
+        G7: [CAN, FRA, DEU, ITA, JPN, GBR, USA]
+      targets: # illustrations, on fossil CO2 alone: official targets cover other gases too
+        - {country: European Union, year: 2030, cut_percent: 55, base_year: 1990}
+        - {country: GBR, year: 2030, cut_percent: 68, base_year: 1990}
+        - {country: CHN, year: 2030, level: 12000}
+        - {country: World, years: [2020, 2030], budget: 400000}

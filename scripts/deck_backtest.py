@@ -2,25 +2,33 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from co2cast.deck import published
-from co2cast.deck.backtest import ESTIMATORS, DesignBacktest
+from co2cast.deck.backtest import ESTIMATORS, ex_ante_backtest, ex_post_backtest
 from co2cast.deck.designs import DESIGNS, FITTED_DESIGNS, read_by_year
-from co2cast.pipeline.job import Outputs, progress, run
+from co2cast.pipeline.job import Outputs, run
 from co2cast.tables import stack, write_table
 
 
-def main(years: Path, study: str, lag: int, test_years: int, seed: int, out: Outputs) -> None:
-    tables = {}
-    for design in progress(DESIGNS, f"{study}: designs backtested"):
-        test = DesignBacktest(read_by_year(years), design, lag, test_years)
-        if design in FITTED_DESIGNS:
-            tables[design, "published", "ex_post", "ols"] = test.ex_post(published.ols)
-            tables[design, "published", "ex_post", "bayes"] = test.ex_post(published.posterior)
-        for model in ("ols", "bayes"):
-            tables[design, "corrected", "ex_post", model] = test.ex_post(ESTIMATORS[model])
-        for model, table in test.ex_ante(seed).items():
-            tables[design, "corrected", "ex_ante", model] = table
-    write_table(stack(tables, "design", "method", "kind", "model"), out.backtest)
+def main(years: Path, lag: int, test_years: int, seed: int, out: Outputs) -> None:
+    table = read_by_year(years)
+    methods = {
+        "published": (FITTED_DESIGNS, {"ols": published.ols, "bayes": published.posterior}),
+        "corrected": (DESIGNS, {model: ESTIMATORS[model] for model in ("ols", "bayes")}),
+    }
+    ex_post = {
+        (design, method, "ex_post", model): ex_post_backtest(table, design, lag, test_years, fit)
+        for method, (designs, estimators) in methods.items()
+        for design in designs
+        for model, fit in estimators.items()
+    }
+    ex_ante = ex_ante_backtest(table, lag, test_years, seed)
+    tables = [
+        stack(ex_post, "design", "method", "kind", "model"),
+        ex_ante.assign(method="corrected", kind="ex_ante"),
+    ]
+    write_table(pd.concat(tables), out.backtest)
 
 
 if __name__ == "__main__":

@@ -19,9 +19,8 @@ def main(data: list[Path], country: str | None, response: str, deck: dict, out: 
     last = years.index[-1].year
     if deck["forecast_year"] and deck["forecast_year"] <= last:
         raise InputError(f"deck.forecast_year must come after the deck's last year, {last}.")
-    if change := deck["source_change"]:
-        if step_tests(years, deck["lag"], change).empty:
-            raise InputError(f"deck.source_change: {change} is outside the deck's years.")
+    if (change := deck["source_change"]) and step_tests(years, deck["lag"], change).empty:
+        raise InputError(f"deck.source_change: {change} is outside the deck's years.")
     for name, file in deck["masks"].items():
         design = build_design(years, name, deck["lag"])
         mask_from_table(read_table(Path(file)), design.names, len(design.y), Path(file).name)

@@ -30,7 +30,7 @@ def main(
     for method, (prior, target) in methods.items():
         samples[method] = sample_trend(design.y, prior(design.y), chains, draws, rng)
         table = predict_trend(samples[method], first, max(last, target), rng)
-        predictions[method] = table.assign(target=table["year"] == target)
+        predictions[method] = table.assign(is_target=table["year"] == target)
     write_table(stack(samples, "method"), out.draws)
     write_table(stack(predictions, "method"), out.table)
 

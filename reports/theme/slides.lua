@@ -64,7 +64,7 @@ end
 
 local function Div(div)
   if div.classes:includes("note") then
-    return latex and wrapped("{\\scriptsize\\color{black!65}", div.content, "\\par}")
+    return latex and wrapped("{\\smallskip\\footnotesize\\color{black!70}", div.content, "\\par}")
       or wrapped("#text(size: 7.5pt, fill: luma(90))[", div.content, "]")
   elseif typst and div.classes:includes("columns") then
     local widths, cells = pandoc.List(), pandoc.Blocks({})

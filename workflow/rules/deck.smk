@@ -398,8 +398,6 @@ rule deck_figures:
         figures=directory(f"{DECK}/figures"),
     log:
         "logs/{study}/deck_figures.log",
-    group:
-        "slides"
     priority: 10
     resources:
         mem_mb=growing(400),

@@ -1,16 +1,19 @@
-"""The deck's regressions, refitted at every origin."""
+"""The deck's regressions, refitted at every origin.
+
+A row of a design holds nothing from later years. So each design is built once, and a fold takes
+its rows up to the origin.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from co2cast.arrays import Floats
-from co2cast.deck.designs import build_design, design_folds, sources
-from co2cast.evaluation.rolling import Forecaster, backtest
+from co2cast.deck.designs import DESIGNS, build_design, design_folds, sources
+from co2cast.evaluation.rolling import backtest
 from co2cast.models.averaging import average_models
 from co2cast.models.forecast import Forecast
 from co2cast.models.gprior import Draws, GPosterior, flat_posterior, g_posterior
@@ -28,67 +31,67 @@ ESTIMATORS: dict[str, Callable[[Floats, Floats], Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class DesignBacktest:
-    """One design on `choose_years`' table."""
+def ex_post_backtest(
+    years: pd.DataFrame,
+    name: str,
+    lag: int,
+    test_years: int,
+    estimate: Callable[[Floats, Floats], GPosterior],
+) -> pd.DataFrame:
+    """Forecast with one design, given its predictors' true values in the test years."""
+    design = build_design(years, name, lag)
 
-    years: pd.DataFrame
-    design: str
-    lag: int
-    test_years: int
+    def forecast(history: pd.DataFrame, periods: pd.PeriodIndex) -> Forecast:
+        x, y = design.up_to(history.index[-1])
+        return estimate(x, y).forecast(design.x[len(y) :][: len(periods)])
 
-    def ex_post(self, estimate: Callable[[Floats, Floats], GPosterior]) -> pd.DataFrame:
-        """Forecast with the predictors' true values in the test years."""
-        known = build_design(self.years, self.design, self.lag).predictors
+    return backtest(years, years.iloc[:, 0], design_folds(years, name, lag, test_years), forecast)
 
-        def forecast(history: pd.DataFrame, periods: pd.PeriodIndex) -> Forecast:
-            train = build_design(history, self.design, self.lag)
-            return estimate(train.x, train.y).forecast(known.loc[periods].to_numpy())
 
-        return self._run(forecast, self.design)
+def ex_ante_backtest(years: pd.DataFrame, lag: int, test_years: int, seed: int) -> pd.DataFrame:
+    """Forecast from the past alone, with every design and estimator, at the origins they share.
 
-    def ex_ante(self, seed: int) -> dict[str, pd.DataFrame]:
-        """Forecast from the past alone, at the origins that all designs share.
+    All meet the same simulated covariates and errors, so that chance does not rank them.
+    """
+    designs = {name: build_design(years, name, lag) for name in DESIGNS}
+    entrants = pd.DataFrame(product(DESIGNS, ESTIMATORS), columns=["design", "model"])
 
-        Each of `ESTIMATORS` meets the same simulated covariates and errors.
-        """
-        futures: dict[pd.Period, tuple[Floats, Floats]] = {}
-
-        def forecast(model: str, history: pd.DataFrame, periods: pd.PeriodIndex) -> Forecast:
-            origin = history.index[-1]
-            if origin not in futures:
-                rng = stream(seed, "deck futures", origin)
-                futures[origin] = (
-                    simulate_predictors(history.to_numpy()[:, 1:], self.test_years, PATHS, rng),
-                    rng.standard_normal((self.test_years, PATHS)),
-                )
-            train = build_design(history, self.design, self.lag)
-            posterior = ESTIMATORS[model](train.x, train.y)
+    def forecast(history: pd.DataFrame, periods: pd.PeriodIndex) -> Forecast:
+        origin = history.index[-1]
+        rng = stream(seed, "deck futures", origin)
+        covariates = simulate_predictors(history.to_numpy()[:, 1:], test_years, PATHS, rng)
+        noise = rng.standard_normal((test_years, PATHS))[: len(periods)]
+        quantiles = []
+        for name, model in entrants.to_numpy():
+            posterior = ESTIMATORS[model](*designs[name].up_to(origin))
             draws = posterior.draw(PATHS, stream(seed, "deck parameters", origin))
-            return Forecast.from_paths(self._paths(history, periods, draws, *futures[origin]))
+            paths = response_paths(history, sources(history, name, lag), draws, covariates, noise)
+            quantiles.append(Forecast.from_paths(paths).quantiles)
+        return Forecast(np.stack(quantiles))
 
-        return {model: self._run(partial(forecast, model), "lagged") for model in ESTIMATORS}
+    # To the engine the entrants are a panel, in which every series has the same outcomes.
+    outcomes = pd.DataFrame(dict.fromkeys(entrants.index, years.iloc[:, 0]))
+    table = backtest(years, outcomes, design_folds(years, "lagged", lag, test_years), forecast)
+    return entrants.loc[table.pop("country")].reset_index(drop=True).join(table)
 
-    def _paths(
-        self,
-        history: pd.DataFrame,
-        periods: pd.PeriodIndex,
-        draws: Draws,
-        covariates: Floats,
-        noise: Floats,
-    ) -> Floats:
-        """Step through the years. A lag is observed up to the origin, and simulated after it."""
-        future = np.concatenate([np.empty((PATHS, self.test_years, 1)), covariates], axis=2)
-        observed = history.to_numpy()
-        for step, year in enumerate(periods.year):
-            y = draws.intercept + draws.slopes[:, 0] * year + draws.sigma * noise[step]
-            for j, (variable, back) in enumerate(sources(history, self.design, self.lag), 1):
-                row, column = step - back, history.columns.get_loc(variable)
-                value = future[:, row, column] if row >= 0 else observed[row, column]
-                y += draws.slopes[:, j] * value
-            future[:, step, 0] = y
-        return future[:, : len(periods), 0]
 
-    def _run(self, forecast: Forecaster, origins_of: str) -> pd.DataFrame:
-        folds = design_folds(self.years, origins_of, self.lag, self.test_years)
-        return backtest(self.years, self.years.iloc[:, 0], folds, forecast)
+def response_paths(
+    history: pd.DataFrame,
+    columns: list[tuple[str, int]],
+    draws: Draws,
+    covariates: Floats,
+    noise: Floats,
+) -> Floats:
+    """Step through the years. A lag is observed up to the origin, and simulated after it.
+
+    `covariates` has the shape (draw, year, covariate), and `noise` (year, draw).
+    """
+    response = np.empty_like(noise)
+    future = dict(zip(history, [response, *covariates.T], strict=True))
+    observed = dict(zip(history, history.to_numpy().T, strict=True))
+    for step, year in enumerate(history.index[-1].year + 1 + np.arange(len(noise))):
+        y = draws.intercept + draws.slopes[:, 0] * year + draws.sigma * noise[step]
+        for slope, (variable, back) in zip(draws.slopes.T[1:], columns, strict=True):
+            y += slope * (future if step >= back else observed)[variable][step - back]
+        response[step] = y
+    return response.T

@@ -4,6 +4,7 @@ The 2022 code fitted `basic` and `lagged`. Its slides show `year_only` and `lagg
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -40,11 +41,16 @@ class Design:
     def to_table(self) -> pd.DataFrame:
         return pd.concat([self.response, self.predictors], axis=1).reset_index()
 
-    @property
+    def up_to(self, origin: pd.Period) -> tuple[Floats, Floats]:
+        """Return x and y for the years that a forecast from `origin` may see."""
+        rows = self.response.index.get_loc(origin) + 1
+        return self.x[:rows], self.y[:rows]
+
+    @cached_property
     def x(self) -> Floats:
         return self.predictors.to_numpy(dtype=float)
 
-    @property
+    @cached_property
     def y(self) -> Floats:
         return self.response.to_numpy(dtype=float)
 

@@ -92,7 +92,7 @@ def _trend(predictions: pd.DataFrame, tables: Tables, response: str) -> Facts:
     last = int(tables["years"]["period"].iloc[-1])
     both = predictions.assign(actual=predictions["year"].map(values)).dropna(subset="actual")
     fitted, later = both[both["year"] <= last], both[both["year"] > last]
-    target = predictions.query("target").iloc[0]
+    target = predictions.query("is_target").iloc[0]
     midrange = (fitted["actual"].min() + fitted["actual"].max()) / 2
     return {
         **target[["year", "mean"]],

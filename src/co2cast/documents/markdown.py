@@ -22,7 +22,7 @@ def escape(value: object) -> Markdown:
         return value
     if value is None:
         raise jinja2.UndefinedError("a fact that the slide prints is empty")
-    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(value)).strip()
+    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", str(value))
     return Markdown(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text))
 
 

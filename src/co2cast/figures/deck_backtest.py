@@ -12,13 +12,14 @@ def error_study(densities: pd.DataFrame, origins: pd.DataFrame, design: str, uni
     """Bayes' test MSE less that of OLS: over replicates of one split, and over origins."""
     figure = new_figure(1.8)
     left, right = figure.subplots(1, 2)
-    label = wrap(f"MSE of Bayes − OLS, ({unit})²", 30)
+    label = f"MSE of Bayes − OLS\nin {wrap(unit, 20, 1)}, squared"
 
     curve = densities[densities["design"] == design]
     left.fill_between(curve["difference"], curve["density"], color=ORANGE, alpha=0.25, linewidth=0)
     left.plot(curve["difference"], curve["density"], color=ORANGE)
     left.axvline(0, color=INK, linestyle="--", linewidth=0.7)
-    left.set(title="As published: one split", xlabel=label, ylabel="Density", yticks=[])
+    left.set(title="As published: one split", xlabel=label.replace("\n", " "), yticks=[])
+    left.set_ylabel("Density")
     left.set_ylim(bottom=0)
     left.xaxis.set_major_locator(MaxNLocator(5))
     compact_ticks(left.xaxis)
@@ -31,7 +32,7 @@ def error_study(densities: pd.DataFrame, origins: pd.DataFrame, design: str, uni
     right.bar(rows["origin"].astype(int), rows["bayes_mse"] - rows["ols_mse"], color=BLUE)
     right.axhline(0, color=INK, linestyle="--", linewidth=0.7)
     right.set(title="Corrected: every split, with intercept", xlabel="Last training year")
-    right.set_ylabel(wrap(label, 20, 3))
+    right.set_ylabel(label)
     right.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     compact_ticks(right.yaxis)
     return figure

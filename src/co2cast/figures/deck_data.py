@@ -21,11 +21,10 @@ def series(overview: pd.DataFrame, units: pd.Series) -> Figure:
     years = overview["period"].astype(int)
     for axes, name in zip(panels, names, strict=False):
         axes.plot(years, overview[name], color=BLUE, linewidth=1)
-        axes.set_xlim(years.min(), years.max())
         axes.set_title(wrap(name, 80 // columns, 1), fontsize=8, pad=3)
         axes.set_ylabel(wrap(units[name], 22), fontsize=6, labelpad=1)
         axes.tick_params(labelsize=6, length=2, pad=1)
-        axes.xaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 3, 5, 10]))
+        axes.set_xticks([years.min(), int(years.median()), years.max()])
         axes.yaxis.set_major_locator(MaxNLocator(4))
         compact_ticks(axes.yaxis)
     for axes in panels[len(names) :]:

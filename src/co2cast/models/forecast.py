@@ -28,7 +28,13 @@ class Forecast:
     @classmethod
     def from_paths(cls, paths: Floats) -> "Forecast":
         """Summarise sample paths, and keep them."""
-        return cls(np.moveaxis(np.quantile(paths, LEVELS, axis=0), 0, -1), paths)
+        # One sort is several times as fast as np.quantile's partitions, and gives the same.
+        ordered = np.sort(np.moveaxis(paths, 0, -1))
+        rank, share = np.divmod(LEVELS * (len(paths) - 1), 1)
+        below = ordered[..., rank.astype(int)]
+        above = ordered[..., np.minimum(rank + 1, len(paths) - 1).astype(int)]
+        quantiles = below + share * (above - below)
+        return cls(np.where(np.isnan(ordered[..., -1:]), np.nan, quantiles), paths)
 
     @classmethod
     def student_t(cls, centre: Floats, scale: Floats, df: float) -> "Forecast":
