@@ -22,7 +22,7 @@ from co2cast.arrays import Booleans, Floats, Integers
 from co2cast.models.elimination import swept
 from co2cast.models.model_space import NEGLIGIBLE, ModelSpace
 
-BATCH = 256
+BATCH = 512
 _TIE = 1e-13
 
 
