@@ -1,4 +1,4 @@
-"""The outlook: every series forecast, the methods backtested, and one report."""
+# The outlook: every series forecast, the methods backtested, and one report.
 
 OUTLOOK = "results/{study}/outlook"
 OUTLOOK_SHARDS = f"{STAGING}/outlook"
@@ -144,9 +144,9 @@ rule outlook_forecast:
         bundled=OUTLOOK_LENDERS,
         checked=checked,
     output:
+        **{table: f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED},
         forecast=f"{OUTLOOK_SHARDS}/pooled/forecast.parquet",
         skipped=f"{OUTLOOK_SHARDS}/pooled/skipped.parquet",
-        **{table: f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED},
     log:
         "logs/{study}/outlook_forecast.log",
     resources:
@@ -194,6 +194,7 @@ rule outlook_scores:
         backtests=outlook_shards("backtest"),
         group_backtests=outlook_shards("groups", peers=False),
     output:
+        **{table: f"{OUTLOOK}/{table}.csv" for table in ["scores", *OUTLOOK_SCORES]},
         backtest=f"{OUTLOOK}/backtest.parquet",
         group_backtest=f"{OUTLOOK}/group_backtest.csv",
         summary=report(
@@ -202,7 +203,6 @@ rule outlook_scores:
             category="{study}",
             subcategory="outlook",
         ),
-        **{table: f"{OUTLOOK}/{table}.csv" for table in ["scores", *OUTLOOK_SCORES]},
     log:
         "logs/{study}/outlook_scores.log",
     resources:

@@ -20,7 +20,7 @@ class Target(Section):
     name: Text | None = None
     """What the report calls the target. By default it is described."""
     country: Text | None = None
-    """A country by ISO code or name, one of `groups`, or `World`. By default all series together."""
+    """A country by ISO code or name, one of `groups`, or `World`. By default the total."""
     year: Year | None = None
     """The year in which `level` or `cut_percent` must be met."""
     level: float | None = Field(None, ge=0)

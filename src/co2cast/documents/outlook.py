@@ -1,6 +1,7 @@
 """The outlook's report: one HTML file, with its style, script and data inside."""
 
 from collections.abc import Mapping
+from decimal import ROUND_HALF_UP, Context
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def render_report(template: Path, facts: Mapping[str, Any]) -> str:
 
 def amount(value: float) -> str:
     """Print emissions to three digits, as the page's script does: 0.123, 36,400, 5.2M."""
-    rounded = float(f"{value:.3g}")
+    rounded = float(Context(3, ROUND_HALF_UP).create_decimal_from_float(value))
     return compact(rounded) if abs(rounded) >= 1e6 else number(rounded)
 
 

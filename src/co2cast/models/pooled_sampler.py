@@ -14,7 +14,7 @@ from co2cast.arrays import Floats
 
 DF = 4
 RESOLUTION = 1e-3  # no residual counts as smaller, so that an exact fit cannot have scale zero
-PROPOSAL_DF = 30
+PROPOSAL_DF = 10  # with lighter tails, a chain that strays far from the mode sticks there
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ Tables = Mapping[str, pd.DataFrame]
 Facts = dict[str, Any]
 
 NO_ROWS = pd.DataFrame()
+COVARIATE_TERMS = {"population": "per_head", "gdp": "gdp_growth"}
 
 
 def report_facts(
@@ -35,7 +36,9 @@ def report_facts(
     countries = [place for place in places if not place["members"] and place["forecast"]]
     parameters = rows(tables.get("parameters", NO_ROWS))
     borrowed = parameters[0]["borrowed_series"] if parameters else 0
-    helpers = covariates(folder, response, population, gdp) if parameters and not borrowed else {}
+    terms = {row["term"] for row in parameters}
+    offered = covariates(folder, response, population, gdp)
+    helpers = {key: name for key, name in offered.items() if COVARIATE_TERMS[key] in terms}
     used = list(dict.fromkeys([response, *helpers.values()]))
     return {
         "subject": variables.loc[response, "name"] or response,

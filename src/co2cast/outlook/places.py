@@ -64,7 +64,8 @@ def _places(
     places = []
     for code, values in history.items():
         known = values.dropna()
-        shown = values.reindex(range(known.index[0], known.index[-1] + 1)).iloc[-YEARS_SHOWN:]
+        first = min([known.index[-1] - YEARS_SHOWN + 1, *map(int, origins[-1:])])
+        shown = values.reindex(range(max(first, known.index[0]), known.index[-1] + 1))
         fan = fans[fan_rows.get(code, [])]
         places.append(
             {

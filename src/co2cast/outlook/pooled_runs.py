@@ -10,7 +10,7 @@ from co2cast.evaluation.rolling import Fold, backtest
 from co2cast.models.forecast import LEVELS, Forecast
 from co2cast.models.pooled import PATHS, PathSampler, PooledFit, TooFewExamples, fit_pooled
 from co2cast.models.pooled_terms import History
-from co2cast.outlook.borrowing import ENOUGH_SERIES, with_lenders
+from co2cast.outlook.borrowing import training_history
 from co2cast.outlook.eligibility import obstacles, skipped_table, started
 from co2cast.outlook.groups import Groups, observed_sum
 from co2cast.outlook.results import BACKTEST_COLUMNS, join_rows
@@ -50,10 +50,7 @@ def forecast_pooled(
     origin, series = seen.emissions.index[-1], seen.emissions.columns
     rng = stream(seed, "pooled", origin)
     reasons = obstacles(seen.emissions)
-    training = replace(seen, emissions=started(seen.emissions))
-    if (reasons == "").sum() < ENOUGH_SERIES:
-        # The covariates are left out: the study's units need not be those of the lenders.
-        training = History(with_lenders(training.emissions, bundled))
+    training = training_history(replace(seen, emissions=started(seen.emissions)), bundled)
     try:
         fit = fit_pooled(training, rng)
     except TooFewExamples:

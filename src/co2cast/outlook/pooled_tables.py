@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from co2cast.errors import InputError
 from co2cast.models.convergence import ess, rhat
 from co2cast.models.forecast import Forecast
 from co2cast.models.pooled import PooledFit
@@ -33,6 +34,9 @@ def pooled_tables(
     wanted = {target.place: target.members for target in targets} | groups
     made = forecast_pooled(history, reach, wanted, bundled, seed)
 
+    if targets and made.fit is None:
+        raise InputError("The data is too short to judge targets. Remove 'outlook.targets'.")
+
     countries = made.countries.quantiles[:, :horizon]
     sums = {name: Forecast.from_paths(made.sums[name]) for name in groups if name in made.sums}
     group_forecasts = [
@@ -49,7 +53,7 @@ def pooled_tables(
         for name, codes in groups.items()
         for code in codes
     ]
-    rows = [assess(each, made.sums[each.place]) for each in targets if each.place in made.sums]
+    rows = [assess(each, made.sums[each.place]) for each in targets]
     return {
         "forecast": forecast_table(panel.columns, "pooled", origin, countries),
         "skipped": made.skipped,

@@ -1,0 +1,85 @@
+"""The outlook's rules, run by the real command."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import co2cast, write_config
+
+from co2cast.models.forecast import QUANTILE_COLUMNS
+from co2cast.tables import read_table
+
+REPORT = "results/mine/outlook/report.html"
+OUTLOOK = {
+    "horizon": 3,
+    "origins": [2005, 2010, 2017],
+    "models": ["pooled", "naive"],
+    "groups": {"Pair": ["kenya", "FRA"]},
+    "targets": [{"country": "pair", "year": 2030, "cut_percent": "40%", "base_year": 1990}],
+}
+
+
+def run(folder, outlook, **options):
+    study = {"data": {"files": ["co2.csv"]}, "outlook": outlook}
+    write_config(folder, {"studies": {"mine": study}})
+    return co2cast(folder, "run", "--cores", 1, REPORT, **options)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in (folder / REPORT).parent.iterdir()}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory, bundled):
+    folder = tmp_path_factory.mktemp("outlook")
+    long = bundled[["FRA", "KEN", "NAM"]].rename_axis(index="year", columns="country").stack()
+    long.dropna().rename("co2").to_csv(folder / "co2.csv")
+    run(folder, OUTLOOK)
+    return folder
+
+
+def test_the_tables_have_their_columns_and_agree(built, bundled):
+    folder = (built / REPORT).parent
+    backtest, forecast, scores, sums = (
+        read_table(folder / name)
+        for name in ("backtest.parquet", "forecast.csv", "scores.csv", "group_backtest.csv")
+    )
+    keys = ["country", "model", "origin", "horizon", "period", "actual"]
+    assert list(backtest) == keys + QUANTILE_COLUMNS
+    assert list(forecast) == ["country", "model", "period", *QUANTILE_COLUMNS]
+    assert list(scores)[:5] == ["model", "horizon", "crps", "coverage_80", "coverage_95"]
+    assert len(backtest) == 2 * 3 * (3 + 3 + 2)
+    assert len(forecast) == 2 * 3 * 3
+    assert backtest["actual"].tolist() == [
+        bundled.loc[row.period, row.country] for row in backtest.itertuples()
+    ]
+    held = backtest["actual"].between(backtest["q0.1"], backtest["q0.9"])
+    expected = held.groupby([backtest["model"], backtest["horizon"]], sort=False).mean()
+    np.testing.assert_allclose(scores["coverage_80"], expected)
+    pair = sums[sums["group"] == "Pair"]
+    np.testing.assert_allclose(pair["actual"], bundled[["FRA", "KEN"]].sum(axis=1)[pair["period"]])
+    limit = pd.read_csv(folder / "targets.csv")["limit"].item()
+    assert limit == pytest.approx(0.6 * bundled.loc["1990", ["FRA", "KEN"]].sum())
+
+
+@pytest.mark.slow
+def test_shards_change_no_byte(built, tmp_path):
+    shutil.copy(built / "co2.csv", tmp_path)
+    run(tmp_path, OUTLOOK | {"shards": 4})  # one of pooled's shards has no origin
+    assert contents(tmp_path) == contents(built)
+
+
+@pytest.mark.slow
+def test_a_bad_target_harms_nothing_and_a_new_one_repeats_no_backtest(built, tmp_path):
+    shutil.copy(built / "co2.csv", tmp_path)
+    run(tmp_path, OUTLOOK)
+    bad = OUTLOOK | {"targets": [{"country": "Kenia", "year": 2030, "level": 1}]}
+    assert "Did you mean 'Kenya'?" in run(tmp_path, bad, succeeds=False)
+    assert contents(tmp_path) == contents(built)
+
+    shutil.rmtree(tmp_path / "logs")
+    run(tmp_path, OUTLOOK | {"targets": [{"country": "Kenya", "year": 2040, "level": 1}]})
+    jobs = {path.stem for path in tmp_path.glob("logs/mine/outlook_*")}
+    assert "outlook_forecast" in jobs
+    assert not jobs & {"outlook_backtest_0", "outlook_peer_naive_0", "outlook_scores"}
