@@ -8,11 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Benchmark, cpu_time, data_file, run_r
-from co2cast.evaluation.rolling import rolling_folds
-from co2cast.regression.backtests import backtest_model
-from co2cast.regression.methods import AllTerms, Model
-from co2cast.terms.design import build_design
-from co2cast.terms.parse import parse_formula
+from co2cast import api
 
 ROWS, INITIAL, HORIZON = 600, 60, 12
 
@@ -28,12 +24,11 @@ def our_backtest():
     import scipy.special  # noqa: F401  (neither side is timed while it loads libraries)
 
     table = monthly_emissions()
-
-    def work():
-        model = Model(build_design(parse_formula("co2 ~ trend() + season()"), table), AllTerms())
-        return backtest_model(model, rolling_folds(ROWS, INITIAL, HORIZON, whole=True), seed=0)
-
-    seconds, cases = cpu_time(work)
+    seconds, cases = cpu_time(
+        lambda: api.cross_validate(
+            api.fit("co2 ~ trend() + season()", table), HORIZON, initial=INITIAL
+        )
+    )
     return seconds, cases["q0.5"].tolist()
 
 

@@ -10,7 +10,7 @@ from co2cast.models.subsets import best_of_each_size
 
 GROWTH = "textbook/growth_fls.csv"
 RUNS = 10  # of each sampler, over which its time and its error are averaged
-SHORT_SWEEPS, REFERENCE_SWEEPS = 20, 3000
+SHORT_SWEEPS, REFERENCE_SWEEPS = 40, 3000
 
 
 def growth(predictors):

@@ -6,10 +6,11 @@ suppressMessages({library(fable); library(tsibble)})
 series <- read.csv(arguments[1]) |> transform(month = yearmonth(month)) |> as_tsibble(index = month)
 
 time <- system.time(
-  forecasts <- head(series, -horizon) |>
+  forecasts <- head(series, -1) |>
     stretch_tsibble(.init = initial) |>
     model(TSLM(co2 ~ trend() + season())) |>
     forecast(h = horizon)
 )
-result <- list(seconds = sum(time[1:2]), answer = forecasts$.mean)
+answer <- forecasts$.mean[forecasts$month <= max(series$month)]
+result <- list(seconds = sum(time[1:2]), answer = answer)
 cat("\n", jsonlite::toJSON(result, auto_unbox = TRUE, digits = NA), "\n", sep = "")
