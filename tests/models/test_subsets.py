@@ -50,7 +50,7 @@ def test_best_subsets_equal_fitting_every_model(enumerate_up_to, problem, criter
     x, y, terms, forced = problem
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(subsets, "_ENUMERATION_IS_FASTER", enumerate_up_to)
-        patch.setattr(branch_and_bound, "BATCH", 2)
+        patch.setattr(branch_and_bound, "_CELLS", 50)
         models = best_subsets(x, y, criterion, terms=terms, forced=forced, top=top)
     literal = literal_losses(criterion, *problem)
     assert len({model.terms for model in models}) == len(models)
@@ -85,7 +85,7 @@ def test_forty_terms_of_which_one_is_all_zero():
 
 @pytest.mark.parametrize("search", [best_subsets, backward_stepwise])
 @pytest.mark.parametrize("criterion", CRITERIA)
-@pytest.mark.parametrize("columns", [6, 14])
+@pytest.mark.parametrize("columns", [6, 17])
 def test_of_exact_fits_the_smallest_wins(columns, criterion, search):
     x, _ = simulate(30, columns)
     y = x[:, 1] / x[:, 1].std() + x[:, 4] / x[:, 4].std()

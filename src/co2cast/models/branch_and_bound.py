@@ -20,45 +20,10 @@ import numpy as np
 
 from co2cast.arrays import Booleans, Floats, Integers
 from co2cast.models.elimination import swept
+from co2cast.models.leaderboard import Leaderboard
 from co2cast.models.model_space import NEGLIGIBLE, ModelSpace
 
-BATCH = 512
-_TIE = 1e-13
-
-
-class Leaderboard:
-    """The best models so far, by log(1 - R^2) + penalties[size].
-
-    Sizes with the same number in `contests` compete with each other for `places` places.
-    """
-
-    def __init__(self, penalties: Floats, contests: Integers, places: int) -> None:
-        self._penalties, self._contests, self._places = penalties, contests, places
-        self.codes = self._sizes = np.empty(0, dtype=np.int64)  # by contest, and then best first
-        self._scores = np.empty(0)
-        self.to_beat = np.where(np.isfinite(penalties), np.inf, 0)  # the 1 - R^2 for each size
-
-    def offer(self, codes: Integers, unexplained: Floats, sizes: Integers) -> None:
-        """Enter some models that were not entered before."""
-        good = np.flatnonzero(unexplained < self.to_beat[sizes])
-        if len(good) == 0:
-            return
-        scores = np.log(unexplained[good]) + self._penalties[sizes[good]]
-        scores = np.concatenate([self._scores, scores])
-        codes = np.concatenate([self.codes, codes[good]])
-        sizes = np.concatenate([self._sizes, sizes[good]])
-
-        order = np.lexsort((scores, self._contests[sizes]))
-        contest = self._contests[sizes[order]]
-        place = np.arange(len(order)) - np.searchsorted(contest, contest) + 1
-        kept, last = order[place <= self._places], order[place == self._places]
-        self.codes, self._sizes, self._scores = codes[kept], sizes[kept], scores[kept]
-
-        cut = np.full(len(self._contests), np.finfo(float).max)
-        cut[self._contests[sizes[last]]] = scores[last]
-        with np.errstate(over="ignore"):
-            # Ties are kept out, for an exact fit ties with all its supersets.
-            self.to_beat = np.exp(cut[self._contests] - self._penalties - _TIE)
+_CELLS = 2**18  # of the matrices in one batch
 
 
 @dataclass(frozen=True)
@@ -91,10 +56,11 @@ def branch_and_bound(space: ModelSpace, largest: int, board: Leaderboard) -> Non
     while stack:
         nodes = stack.pop()
         promising = _promising(nodes, board.to_beat)
-        if len(promising) > BATCH:
-            stack.append(nodes[promising[BATCH:]])
-        if len(promising) > 0:
-            keeping, dropping = _branch(nodes[promising[:BATCH]])
+        now, later = np.split(promising, [1 + _CELLS // (1 + nodes.slopes.shape[1]) ** 2])
+        if len(later):
+            stack.append(nodes[later])
+        if len(now):
+            keeping, dropping = _branch(nodes[now])
             # A node is a model only when it holds no column of a term that it has begun to drop.
             whole = dropping.sizes == space.sizes(dropping.codes)
             unexplained = np.where(whole, np.maximum(dropping.unexplained, NEGLIGIBLE), np.inf)

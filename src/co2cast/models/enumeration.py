@@ -12,9 +12,7 @@ import numpy as np
 
 from co2cast.arrays import Floats, Integers
 from co2cast.models.elimination import Undecided
-from co2cast.models.model_space import ModelSpace, code_bits, model_space, require_at_most
-
-__all__ = ["code_bits", "enumerate_models", "subset_residual_ss", "unexplained_by_code"]
+from co2cast.models.model_space import ModelSpace, model_space, require_at_most
 
 MOST_ENUMERATED = 30  # terms
 MOST_TABULATED = 24  # terms, where all models are held at once

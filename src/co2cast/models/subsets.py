@@ -12,17 +12,18 @@ import numpy as np
 
 from co2cast.arrays import Floats, Integers
 from co2cast.errors import InputError, suggest
-from co2cast.models.branch_and_bound import Leaderboard, branch_and_bound
+from co2cast.models.branch_and_bound import branch_and_bound
 from co2cast.models.criteria import CRITERIA, Criteria, Criterion, criteria, size_penalties
 from co2cast.models.elimination import require_some_model, unexplained_of
 from co2cast.models.enumeration import MOST_ENUMERATED, enumerate_models, unexplained_by_code
+from co2cast.models.leaderboard import Leaderboard
 from co2cast.models.least_squares import least_squares
 from co2cast.models.model_space import NEGLIGIBLE, ModelSpace, Terms, model_space, require_at_most
 from co2cast.models.subset_cv import cv_of
 
 MOST_SEARCHED = 45  # terms
 MOST_BY_CV = 20  # terms; CV has only a weak bound, so nearly every model may have to be fitted
-_ENUMERATION_IS_FASTER = 12  # terms
+_ENUMERATION_IS_FASTER = 15  # terms
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ def _search(space: ModelSpace, board: Leaderboard) -> Integers:
     require_at_most(len(space.free), MOST_SEARCHED, "Best subsets", "use backward stepwise")
     if len(space.free) > _ENUMERATION_IS_FASTER:
         flags = 1 << np.arange(len(space.free))
+        # A term that cannot be fitted even alone, such as a column of zeros, is in no model.
         largest = flags[np.isfinite(unexplained_of(space, flags))].sum(keepdims=True)
         if np.isfinite(unexplained_of(space, largest)[0]):
             branch_and_bound(space, int(largest[0]), board)
