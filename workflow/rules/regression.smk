@@ -179,7 +179,7 @@ rule regression_slides:
     params:
         code=code("regression_slides"),
         country=setting("country"),
-        settings=regression_keys(*REGRESSION_MODELS, "folds", "baselines"),
+        settings=regression_keys(*REGRESSION_MODELS, "folds", "baselines", "scenarios"),
         formats=FIGURE_FORMATS,
     script:
         "../../scripts/regression_slides.py"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from co2cast.config.regression import SEMICONJUGATE, Regression, Semiconjugate
+from co2cast.config.regression import SELECTED, SEMICONJUGATE, Regression, Semiconjugate
 from co2cast.data.periods import frequency, parse_periods
 from co2cast.data.study import axis_label, credit_line
 from co2cast.documents.regression_forecast_facts import Facts, brief, forecast_facts, trial_facts
@@ -33,13 +33,13 @@ def regression_facts(
     shown = highlights(tables)
     formulas = [parse_formula(text, list(variables.index)) for text in settings.formulas]
     models = [
-        [shorten(row.model, 16), shorten(row.formula, 100), f"{row.first} to {row.last}"]
+        [shorten(row.model, 16), shorten(row.formula, 90), f"{row.first} to {row.last}"]
         for row in tables["models"].itertuples()
     ]
     return {
         "country": "" if country == "series" else shorten(country, 40),
         "data": _data(tables["series"], variables, formulas),
-        "model_pages": [models[start : start + 5] for start in range(0, len(models), 5)],
+        "model_pages": [models[start : start + 6] for start in range(0, len(models), 6)],
         "polynomial": any(formula.is_polynomial for formula in formulas),
         "dated_terms": any(map(_has_dates, formulas)),
         "has_effects": len(tables["effects"]) > 0,
@@ -51,7 +51,7 @@ def regression_facts(
         "selection": _selection(tables, settings) if len(tables["inclusion"]) else None,
         "sampler": _sampler(tables, settings.semiconjugate) if settings.semiconjugate else None,
         "trials": trial_facts(tables, settings),
-        "forecast": forecast_facts(tables),
+        "forecast": forecast_facts(tables, settings),
     }
 
 
@@ -126,10 +126,13 @@ def _coefficients(tables: Tables, name: str) -> Facts:
 
 def _selection(tables: Tables, settings: Regression) -> Facts:
     inclusion, likeliest = tables["inclusion"], tables["likeliest"].iloc[0]
+    model = select(tables["models"], model=SELECTED).iloc[0]
     sampled = inclusion["method"].iloc[0] == "gibbs"
     return {
         "search": settings.search,
         "terms": len(inclusion),
+        "rows": model["rows"],
+        "response": shorten(model["response"], 30),
         "forced": shorten(", ".join(settings.forced), 50),
         "table": [
             [shorten(str(row.terms), 52), _cell(row, settings.criterion)]

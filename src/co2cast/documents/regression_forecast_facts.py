@@ -1,10 +1,11 @@
 """The numbers and verdicts of the regression slides: the trials, and the forecasts."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from co2cast.config.regression import Regression
+from co2cast.config.regression import Assumption, Regression
 from co2cast.data.periods import parse_periods
 from co2cast.numbers import compact, fixed, number, percent
 from co2cast.regression.baselines import applicable
@@ -92,7 +93,7 @@ def _contrast(scores: pd.DataFrame, name: str) -> Facts:
     return {"name": shorten(name), "scheme": scheme, **crps}
 
 
-def forecast_facts(tables: Tables) -> Facts:
+def forecast_facts(tables: Tables, settings: Regression) -> Facts:
     """Return where each model's forecast ends, and where the scenarios do."""
     shown, forecasts = highlights(tables), tables["forecast"]
     ends = forecasts[forecasts["horizon"] == forecasts["horizon"].max()]
@@ -100,11 +101,13 @@ def forecast_facts(tables: Tables) -> Facts:
     ex_ante = ex_ante.sort_values("model", key=lambda name: name != shown.forecaster, kind="stable")
     scenarios = select(ends, kind="scenario", model=shown.with_scenarios)
     best = ex_ante.iloc[0]
+    test = select(tables["residual_tests"], model=shown.forecaster, test="breusch_godfrey")
     return {
         "name": shorten(shown.forecaster),
         "period": best["period"],
         "median": brief(best["q0.5"]),
         "interval": _interval(best, "q0.025", "q0.975"),
+        "autocorrelated": bool((test["p_value"] < 0.05).any()),
         "below_zero": bool(best["q0.025"] < 0 < tables["series"]["actual"].min()),
         "count": len(ex_ante),
         "lowest": brief(ex_ante["q0.5"].min()),
@@ -121,10 +124,25 @@ def forecast_facts(tables: Tables) -> Facts:
         "scenario_model": shorten(shown.with_scenarios or ""),
         "scenario_count": len(scenarios),
         "scenarios": [
-            f"{brief(row['q0.5'])} under {shorten(str(row['scenario']), 18)}"
+            {
+                "name": shorten(row["scenario"], 18),
+                "assumes": shorten(_assumptions(settings.scenarios[row["scenario"]]), 40),
+                "median": brief(row["q0.5"]),
+            }
             for _, row in scenarios[:MOST_SCENARIOS].iterrows()
         ],
     }
+
+
+def _assumptions(scenario: Mapping[str, Assumption]) -> str:
+    def describe(name: str, assumed: Assumption) -> str:
+        if assumed.growth is not None:
+            return f"{name} grows by {compact(assumed.growth)}% a period"
+        return f"{name} " + (
+            "as listed" if assumed.level is None else f"at {compact(assumed.level)}"
+        )
+
+    return ", ".join(describe(*item) for item in scenario.items())
 
 
 def _interval(row: pd.Series, lower: str, upper: str) -> str:

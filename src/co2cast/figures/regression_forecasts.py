@@ -57,7 +57,7 @@ def ex_post_figure(series: pd.DataFrame, held_out: pd.DataFrame, label: str) -> 
 
 def fan_figure(series: pd.DataFrame, forecast: pd.DataFrame, label: str) -> Figure:
     """One model's ex-ante forecast."""
-    figure = new_figure(2.15)
+    figure = new_figure(2.0)
     axes = figure.subplots()
     draw_series(axes, _recent(series, len(forecast), times=5))
     draw_fan(axes, dates(forecast["period"]), forecast, BLUE, "median, 80% and 95% intervals")
@@ -71,12 +71,12 @@ def scenario_figure(series: pd.DataFrame, forecasts: pd.DataFrame, label: str) -
     """One panel a scenario, each with the median of the ex-ante forecast for comparison."""
     ex_ante = select(forecasts, kind="ex_ante")
     scenarios = list(select(forecasts, kind="scenario").groupby("scenario", sort=False))
-    figure, grid = panels(min(len(scenarios), MOST_SCENARIOS), 1.95, sharey=True)
+    figure, grid = panels(min(len(scenarios), MOST_SCENARIOS), 1.6, sharey=True)
     for axes, (name, rows) in zip(grid, scenarios, strict=False):
         draw_series(axes, _recent(series, len(rows), times=2))
         axes.plot(dates(ex_ante["period"]), ex_ante["q0.5"], ".--", color=GREY, markersize=2)
         draw_fan(axes, dates(rows["period"]), rows, ORANGE)
-        axes.set_title(f"Scenario: {shorten(str(name), 18)}")
+        axes.set_title(f"Scenario: {shorten(name, 18)}")
     label_y(grid[0], label)
     return figure
 

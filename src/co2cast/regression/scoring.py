@@ -74,10 +74,8 @@ def score_tables(models: pd.DataFrame, baselines: pd.DataFrame) -> dict[str, pd.
     """Score a study's trials by scheme, and the rolling origins by horizon as well."""
     trials = with_baselines(models, baselines) if len(baselines) else models
     by_scheme = {scheme: score(trials[trials["scheme"] == scheme]) for scheme in SCHEMES}
-    tables = {
-        "scores": stack(by_scheme, "scheme"),
-        "scores_by_horizon": score(trials[trials["scheme"] == "rolling"], ["horizon"]),
-    }
+    by_horizon = score(trials[trials["scheme"] == "rolling"], ["horizon"])
+    tables = {"scores": stack(by_scheme, "scheme"), "scores_by_horizon": by_horizon}
     return {
         file: table.assign(baseline=~table["model"].isin(models["model"]))
         for file, table in tables.items()

@@ -28,7 +28,7 @@ def model_trials(study: Study, seed: int, watch: Watch) -> pd.DataFrame:
     for name, model in models.items():
         if isinstance(model.method, AllTerms):
             tables["leave_one_out", name] = leave_one_out(model, rows, seed)
-    return stack(tables, "scheme", "model")
+    return stack(tables, "scheme", "model").astype({"horizon": "Int64"})
 
 
 def baseline_trials(study: Study, watch: Watch) -> pd.DataFrame:
