@@ -5,6 +5,7 @@ from typing import Any
 
 from co2cast.config.data import Data
 from co2cast.data.clean import clean_data
+from co2cast.data.output import write_numbers
 from co2cast.data.quality import quality_table
 from co2cast.pipeline.job import Outputs, run, say
 from co2cast.tables import write_table
@@ -15,7 +16,8 @@ MOST_NOTES = 5
 def main(study: str, data: dict[str, Any], files: list[Path], out: Outputs) -> None:
     block = Data.model_validate(data)
     cleaned = clean_data(block, dict(zip(block.paths(), files, strict=True)))
-    write_table(cleaned.clean, out.clean)
+    with out.clean.open("wb") as file:
+        write_numbers(cleaned.clean, file)
     write_table(cleaned.variables, out.variables)
     write_table(cleaned.countries, out.countries)
     write_table(quality_table(cleaned.clean), out.quality)

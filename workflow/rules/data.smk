@@ -151,7 +151,15 @@ rule clean:
         staged=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
         checked=checked,
     output:
-        **{table: f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES},
+        clean="results/{study}/data/clean.csv",
+        variables="results/{study}/data/variables.csv",
+        countries="results/{study}/data/countries.csv",
+        quality=report(
+            "results/{study}/data/quality.csv",
+            caption="../captions/quality.rst",
+            category="{study}",
+            subcategory="data",
+        ),
     log:
         "logs/{study}/clean.log",
     resources:

@@ -88,7 +88,7 @@ class File(Reading):
     def _is_local(cls, path: str) -> str:
         if "://" in path:
             raise ValueError("give an address as `download: {url: ...}`, and not under `files`")
-        return os.path.normpath(os.path.expanduser(path))
+        return _plain_path(os.path.expanduser(path))
 
 
 class Download(Section):
@@ -112,7 +112,7 @@ class Download(Section):
     def _stays_in_the_folder(cls, file: str | None) -> str | None:
         if file and (file.startswith(("/", "~")) or ".." in PurePosixPath(file).parts):
             raise ValueError(f"use a path inside the working directory, as in {SNAPSHOTS}/")
-        return file and os.path.normpath(file)
+        return file and _plain_path(file)
 
     @property
     def path(self) -> str:
@@ -167,6 +167,8 @@ class Data(Reading):
     """Indicators to fetch from the World Bank."""
     variables: dict[Text, Text] = {}
     """The indicators to keep, as `name: code`, or `name: header`. The default is all of them."""
+    aggregates: Annotated[list[Text], OneOrMore] = []
+    """Groups of countries to keep apart from countries, besides those that are recognised."""
     units: dict[Text, Text] = {}
     """Units by variable, in place of what the file says. They label numbers and convert none."""
     notes: dict[Text, Text] = {}
@@ -227,6 +229,12 @@ class Data(Reading):
 def offline() -> bool:
     """Say whether CO2CAST_OFFLINE forbids downloads."""
     return os.environ.get("CO2CAST_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
+def _plain_path(path: str) -> str:
+    if "{" in path or "}" in path:
+        raise ValueError("Snakemake takes braces in a path for a pattern. Rename the file")
+    return os.path.normpath(path)
 
 
 def _slug(text: str) -> str:

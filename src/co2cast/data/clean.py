@@ -37,7 +37,7 @@ def clean_data(data: Data, copies: Mapping[str, Path] | None = None) -> Cleaned:
         found = read_file(path, data.reading(name), data.variables.values())
         tables += found
         files += [(path.name, checksum)] * len(found)
-    dataset, chosen = choose(tables, data.variables)
+    dataset, chosen = choose(tables, data.variables, data.aggregates)
     for key in ("units", "notes"):
         if unknown := next((name for name in getattr(data, key) if name not in chosen), None):
             raise InputError(f"`{key}` names '{unknown}', no variable. {suggest(unknown, chosen)}")
@@ -58,12 +58,12 @@ def verified_checksum(path: Path, expected: str | None) -> str:
 
 
 def choose(
-    tables: Sequence[Observations], variables: Mapping[str, str]
+    tables: Sequence[Observations], variables: Mapping[str, str], aggregates: Sequence[str] = ()
 ) -> tuple[Dataset, dict[str, int]]:
     """Merge the tables, and find each variable's position among the indicators."""
     if not any(len(table.values) for table in tables):
         raise _absent(next(iter(variables.values()), None), tables)
-    dataset = merge(tables)
+    dataset = merge(tables, aggregates)
     about = dataset.indicators
     if not variables:
         return dataset, _own_names(about)

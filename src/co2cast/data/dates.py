@@ -29,7 +29,8 @@ _FORMS = [
         rf"q(?P<quarter>[1-4])[- /.]?{_YEAR}",
         rf"{_YEAR}(?:[-/]|[- ]?m)(?P<month>\d\d?)(?: \[yr\w+\])?",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)?",
-        rf"(?P<month>\d\d?)[-/.]{_YEAR}",
+        rf"(?P<month>\d\d?)[-/]{_YEAR}",
+        rf"(?P<month>\d\d)\.(?=19|20){_YEAR}",  # but 3.2014 and 10.1234 are numbers
         rf"{_YEAR}[- /]{_NAME}(?:[- /]{_DAY})?",
         rf"(?:{_DAY}[- /]?)?{_NAME},?[- /]?{_YEAR}{_TIME}",
         rf"{_NAME} {_DAY},? {_YEAR}{_TIME}",

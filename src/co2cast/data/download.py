@@ -2,10 +2,11 @@
 
 import io
 import json
+import math
+import re
 import time
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import quote
 
 import requests
 
@@ -49,11 +50,8 @@ def fetch(snapshot: Snapshot, target: Path, *, brief: bool = False) -> None:
 
 def _pages(query: Query) -> list[Any]:
     """Return every page of the reply for one indicator, as the API gave them."""
-    # Aggregates such as WLD have no ISO code, and go as they are.
-    codes = sorted({country_code(country) or country.upper() for country in query.countries})
-    if unknown := [code for code in codes if not (code.isalnum() and len(code) <= 3)]:
-        raise InputError(f"`world_bank.countries`: '{unknown[0]}' is unknown. Give its ISO code.")
-    places = "all" if "ALL" in codes else quote(";".join(codes), safe=";")
+    codes = sorted({_code(country) for country in query.countries})
+    places = "all" if "ALL" in codes else ";".join(codes)
     address = f"{query.api.rstrip('/')}/country/{places}/indicator/{query.indicator}"
     name = f"{query.indicator} for {places}"
 
@@ -81,6 +79,14 @@ def _pages(query: Query) -> list[Any]:
     return pages
 
 
+def _code(country: str) -> str:
+    """Return a country's ISO code. The World Bank's own codes, such as WLD, go as they are."""
+    code = country_code(country) or country.upper()
+    if not re.fullmatch("[A-Z0-9]{2,3}", code):
+        raise InputError(f"`world_bank.countries`: '{country}' is unknown. Give its code.")
+    return code
+
+
 def _page(content: bytes, name: str) -> Any:
     start = content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
     if start in (b"", b"<"):
@@ -90,16 +96,15 @@ def _page(content: bytes, name: str) -> Any:
 
 
 def _get(url: str, file: IO[bytes], timeout: float) -> None:
-    for attempt in range(1, ATTEMPTS + 1):
+    for attempt in range(1, ATTEMPTS):
         try:
-            return _get_once(url, file, timeout, deadline=float("inf"))
-        except TransientError as error:
-            if attempt == ATTEMPTS:
-                raise InputError(f"{error} That was attempt {ATTEMPTS}; try later.") from None
+            return _get_once(url, file, timeout)
+        except TransientError:
             time.sleep(PAUSE * attempt)
+    return _get_once(url, file, timeout)
 
 
-def _get_once(url: str, file: IO[bytes], timeout: float, deadline: float) -> None:
+def _get_once(url: str, file: IO[bytes], timeout: float, deadline: float = math.inf) -> None:
     file.seek(0)
     file.truncate()
     try:

@@ -8,10 +8,11 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -27,12 +28,17 @@ from co2cast.errors import InputError, suggest
 TEXT = pd.StringDtype("pyarrow")
 
 _SPACES = " \t\r\n\xa0\u2009\u200b\u202f\u3000\ufeff"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, NotImplementedError, CalamineError, pa.ArrowException)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    CalamineError,
+    pa.ArrowException,
+)
 _TABLE_FILES = {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods", ".parquet"}
 # What publishers pack beside the data.
-_COMPANION = re.compile(
-    r"metadata|readme|^\.|^wdi_?(country|series|footnote)|^(country-series|series-time|footnote)$"
-)
+_COMPANION = re.compile(r"metadata|readme|^\.|^wdi_?(country|series|footnote)")
 # A typed number that text could not tell from one with a thousands mark. It gets a further zero.
 _THREE_DECIMALS = r"^(-?\d{1,3}\.\d{3})$"
 
@@ -97,13 +103,17 @@ def _workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Grid]:
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     for sheet in _choose(book.sheet_names, name, reading.sheet):
-        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, preserve_errors=True)
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).iter_rows(
+            preserve_errors=True
+        )
         yield Grid(f"{name}, sheet '{sheet}'", _cells(_as_text(rows), name))
 
 
 def _choose(parts: list[str], name: str, wanted: str | None) -> list[str]:
     """Pick the sheets or packed files that may hold data."""
     if wanted is None:
+        if {"Data", "Country", "Series"} <= set(parts):  # the World Bank's bulk workbook
+            return ["Data"]
         return [part for part in parts if not _COMPANION.search(fold(PurePosixPath(part).name))]
     if chosen := [part for part in parts if fold(part) == fold(wanted)]:
         return chosen
@@ -115,16 +125,17 @@ def _parquet(file: IO[bytes], name: str) -> Grid:
     about = source.metadata
     stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
     check_size(name, max(stored, 8 * about.num_rows * about.num_columns))
-    table, columns = source.read(), {}
-    for position, (header, column) in enumerate(zip(table.schema.names, table, strict=True)):
+    table, columns = source.read(), []
+    for header, column in zip(table.schema.names, table, strict=True):
         if isinstance(column.type, pa.ExtensionType):  # such as pandas' periods
             column = pa.chunked_array([pd.Series(column.to_pandas()).astype(TEXT)])
-        text = column.cast(pa.large_string())
+        text = column.cast(pa.large_string()).fill_null("")
         if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
             text = pc.replace_substring_regex(text, _THREE_DECIMALS, r"\10")
-        header = "" if header.startswith("__index_level_") else header
-        columns[str(position)] = pa.chunked_array([[header], *text.chunks], pa.large_string())
-    return Grid(name, _frame([_trimmed(columns)], first_row=0))
+        index = header.startswith("__index_level_")  # pandas' nameless index comes first
+        cells = pa.chunked_array([["" if index else header], *text.chunks], pa.large_string())
+        columns.insert(0 if index else len(columns), _trimmed(cells))
+    return Grid(name, _frame(columns, first_row=0))
 
 
 def _delimited(file: IO[bytes], name: str, encoding: str) -> Grid:
@@ -139,7 +150,7 @@ def _delimited(file: IO[bytes], name: str, encoding: str) -> Grid:
             return Grid(name, _cells(rows, name), separator)
         except UnicodeError:
             raise InputError(
-                f"{name} is not {encoding.removesuffix('-sig').upper()} text. Save it as 'CSV UTF-8',"
+                f"{name} is not {encoding.removesuffix('-sig').upper()} text. Save it as CSV UTF-8,"
                 " or set `encoding`: windows-1252 for Excel's CSV, utf-16 for its Unicode text."
             ) from None
         except csv.Error as error:
@@ -179,23 +190,25 @@ def _as_text(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
 
 def _cells(rows: Iterator[list[str]], name: str, first_row: int = 1) -> pd.DataFrame:
     """Pack ragged rows into columns, a block at a time, so that no cell stays a Python object."""
-    blocks, height, width = [], 0, 1
-    while block := list(islice(rows, 5000)):
-        height, width = height + len(block), max(width, *map(len, block))
-        if height * width > MAX_CELLS:
-            raise InputError(f"{name} has over {MAX_CELLS:,} cells, the limit. Export less of it.")
-        columns = enumerate(zip_longest(*(row or [""] for row in block), fillvalue=""))
-        blocks.append(
-            _trimmed({str(j): pa.array(cells, pa.large_string()) for j, cells in columns})
-        )
-    return _frame(blocks, first_row) if blocks else pd.DataFrame()
+    blocks, lengths = [], []
+    while block := list(islice(rows, 500)):
+        blocks.append(_trimmed(pa.array(list(chain.from_iterable(block)), pa.large_string())))
+        lengths += map(len, block)
+    width = max(lengths, default=0)
+    if len(lengths) * width > MAX_CELLS:
+        raise InputError(f"{name} has over {MAX_CELLS:,} cells, the limit. Export less of it.")
+    cells = pa.concat_arrays([*blocks, pa.array([""], pa.large_string())])
+    del blocks
+    length = np.array(lengths, int)
+    start = np.cumsum(length) - length
+    columns = [cells.take(np.where(j < length, start + j, len(cells) - 1)) for j in range(width)]
+    return _frame(columns, first_row)
 
 
-def _trimmed(columns: dict[str, pa.Array]) -> pa.Table:
-    return pa.table({key: pc.utf8_trim(column, _SPACES) for key, column in columns.items()})
+def _trimmed(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim(cells, _SPACES)
 
 
-def _frame(blocks: list[pa.Table], first_row: int) -> pd.DataFrame:
-    table = pa.concat_tables(blocks, promote_options="default")
-    columns = {j: pd.array(column.fill_null(""), TEXT) for j, column in enumerate(table)}
-    return pd.DataFrame(columns, index=range(first_row, first_row + len(table)))
+def _frame(columns: list[pa.Array], first_row: int) -> pd.DataFrame:
+    frame = pd.DataFrame({j: pd.array(column, TEXT) for j, column in enumerate(columns)})
+    return frame.set_axis(frame.index + first_row)

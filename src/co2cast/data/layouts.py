@@ -12,9 +12,10 @@ import pandas as pd
 from co2cast.config.data import Columns
 from co2cast.data.countries import mostly_countries
 from co2cast.data.dates import is_period
+from co2cast.data.period_columns import period_cells
 from co2cast.data.roles import HEADERS, columns_for
 from co2cast.data.table import Table
-from co2cast.data.text import fold, letters
+from co2cast.data.text import fold
 from co2cast.data.values import is_text
 from co2cast.errors import InputError, listing, suggest
 
@@ -33,27 +34,29 @@ class Layout:
 
 def arrange(table: Table, columns: Columns) -> tuple[Layout, list[int]]:
     """Return the table's layout, and the columns with content that it does not use."""
-    across = [j for j, cell in enumerate(table.header) if is_period(cell)]
-    roles = _named_roles(table, columns, wide=bool(across))
-    spare = [
-        j
-        for j in range(len(table.header))
-        if j not in {*roles.values(), *across} and (table.body[j] != "").any()
-    ]
+    roles = _configured_roles(table, columns)
+    if across := [j for j, cell in enumerate(table.header) if is_period(cell)]:
+        taken = across
+    else:
+        periods, taken = period_cells(table, roles.pop("period", None))
+    free = [j for j in table.body if j not in taken and (table.body[j] != "").any()]
+    _add_known_roles(table, roles, free)
+    spare = [j for j in free if j not in roles.values() and not _counts_rows(table, j)]
     if across:
         layout = _periods_across(table, roles, spare, across)
     else:
-        labels = {"period": _period_cells(table, roles, spare)}
-        layout = _periods_down(table, roles, spare, labels)
-    unused = [j for j in spare if j not in {*roles.values(), *layout.values}]
+        layout = _periods_down(table, roles, spare, periods)
+
+    used = {cells.name for cells in layout.by_row.values()} | set(layout.values)
+    unused = [j for j in free if j not in used and not _counts_rows(table, j)]
     for j in unused:
-        if not table.header[j] and not is_text(table.body[j]) and not _counts_rows(table, j):
+        if not table.header[j] and not is_text(table.body[j]):
             row = (table.body[j] != "").idxmax()
             raise InputError(
                 f"{table.place(row, j)}: {table.body.loc[row, j]!r:.60} has no header. Name the"
                 " column, or put quotes around cells that hold the separator."
             )
-    return layout, [j for j in unused if not _counts_rows(table, j)]
+    return layout, unused
 
 
 def _periods_across(
@@ -74,26 +77,28 @@ def _periods_across(
 
 
 def _periods_down(
-    table: Table, roles: dict[str, int], spare: list[int], labels: dict[str, pd.Series]
+    table: Table, roles: dict[str, int], spare: list[int], periods: pd.Series
 ) -> Layout:
-    remarks = columns_for("remark", [letters(cell) for cell in table.header])
-    free = [j for j in spare if j not in {*roles.values(), *remarks}]
-    words = [j for j in free if is_text(table.body[j])]
-    numbers = [j for j in free if j not in words and table.header[j]]
+    """Choose among the layouts that have a row for each period."""
+    remarks = columns_for("remark", table.keys)
+    words = [j for j in spare if j not in remarks and is_text(table.body[j])]
+    numbers = [j for j in spare if j not in remarks + words and table.header[j]]
     words = _find_place(table, roles, words)
     if not _PLACES & roles.keys():
-        if (
-            "indicator" in roles
-            and "value" not in roles
-            and "series" in fold(table.header[roles["indicator"]])
-        ):
-            roles["series"] = roles.pop("indicator")
-        elif words and "indicator" not in roles and labels["period"].duplicated().any():
+        if "indicator" not in roles and words and periods.duplicated().any():
             roles["indicator" if "value" in roles else "series"] = words[0]
-    labels = _labels(table, roles) | labels
+        elif (
+            "value" not in roles
+            and "indicator" in roles
+            and table.keys[roles["indicator"]] == "series"
+        ):
+            roles["series"] = roles.pop("indicator")  # as in series,year,co2
+
+    labels = _labels(table, roles) | {"period": periods}
+    value = [roles["value"]] if "value" in roles else []
     if "indicator" in roles:
-        return _long(table, [roles["value"]] if "value" in roles else numbers, labels)
-    numbers = sorted(numbers + ([roles["value"]] if "value" in roles else []))
+        return _long(table, value or numbers, labels)
+    numbers = sorted(numbers + value)
     if not _PLACES & roles.keys() and mostly_countries(table.header[j] for j in numbers):
         return _countries_across(table, numbers, labels)
     return _indicators_across(table, numbers, labels)
@@ -116,7 +121,7 @@ def _countries_across(table: Table, numbers: list[int], labels: dict[str, pd.Ser
 
 
 def _indicators_across(table: Table, numbers: list[int], labels: dict[str, pd.Series]) -> Layout:
-    """A row for each country and period and a column for each indicator, as in Our World in Data."""
+    """A row for each country and period, and a column for each indicator."""
     titles = [table.header[j] for j in numbers]
     # DataBank heads a column `Population, total [SP.POP.TOTL]`.
     coded = [re.fullmatch(r"(.+) \[([A-Z]{2,}(?:\.\w+){2,})\]", title) for title in titles]
@@ -131,8 +136,7 @@ def _indicators_across(table: Table, numbers: list[int], labels: dict[str, pd.Se
     return Layout("a column for each indicator", numbers, labels, across)
 
 
-def _named_roles(table: Table, columns: Columns, wide: bool) -> dict[str, int]:
-    """Give roles to the columns that the config names, and then to those with known headers."""
+def _configured_roles(table: Table, columns: Columns) -> dict[str, int]:
     roles = {}
     folded = [fold(cell) for cell in table.header]
     for role, header in columns.model_dump(exclude_none=True).items():
@@ -142,23 +146,29 @@ def _named_roles(table: Table, columns: Columns, wide: bool) -> dict[str, int]:
                 f" {suggest(header, filter(None, table.header))}"
             )
         roles[role] = folded.index(fold(header))
-    skipped = {"remark", *(("period", "value") if wide else ())}
     if "country" in roles:
         j = roles.pop("country")
         roles["name" if mostly_countries(table.body[j].unique()) else "series"] = j
-        skipped |= _PLACES
-    keys = [letters(cell) for cell in table.header]
+    return roles
+
+
+def _add_known_roles(table: Table, roles: dict[str, int], free: list[int]) -> None:
+    """Give roles by header. A column of numbers called `plant` or `units` stays data."""
+    settled = {"period", "remark", *roles, *(_PLACES if _PLACES & roles.keys() else ())}
     for role in HEADERS:
-        if role in skipped or role in roles or (role == "series" and _PLACES & roles.keys()):
+        if role in settled or (role == "series" and _PLACES & roles.keys()):
             continue
-        for j in columns_for(role, keys):
-            may_be_numbers = (
-                role in ("unit", "source", "region", "series") and keys[j] != "uniqueid"
+        for j in columns_for(role, table.keys):
+            needs_words = (
+                role in ("unit", "source", "region", "series") and table.keys[j] != "uniqueid"
             )
-            if j not in roles.values() and (not may_be_numbers or _has_words(table.body[j])):
+            if (
+                j in free
+                and j not in roles.values()
+                and (not needs_words or _has_words(table.body[j]))
+            ):
                 roles[role] = j
                 break
-    return roles
 
 
 def _find_place(table: Table, roles: dict[str, int], words: list[int]) -> list[int]:
@@ -171,40 +181,12 @@ def _find_place(table: Table, roles: dict[str, int], words: list[int]) -> list[i
     return [j for j in words if j not in roles.values()]
 
 
-def _period_cells(table: Table, roles: dict[str, int], spare: list[int]) -> pd.Series:
-    """Return the period of each row. It may be spread over columns such as year and month."""
-    body, keys = table.body, [letters(cell) for cell in table.header]
-
-    def first(j: int) -> str:
-        return body.loc[(body[j] != "").idxmax(), j]
-
-    named = [j for j in columns_for("period", keys) if j in spare]
-    candidates = [roles["period"], *named] if "period" in roles else spare
-    whole = [j for j in candidates if is_period(first(j))]
-    if not whole and "period" not in roles:
-        raise InputError(f"{table.name} has no column of periods. Name it with `columns.period`.")
-    if whole and "period" in roles:
-        roles["period"] = max(whole, key=lambda j: (len(first(j)) > 4, j == roles["period"]))
-    cells = body[roles.setdefault("period", whole[0] if whole else 0)]
-    if len(first(roles["period"])) == 4:
-        parts = {keys[j]: j for j in candidates if j not in whole}
-        for key, mark in [("month", "-"), ("quarter", "q"), ("week", "w"), ("period", "-")]:
-            if key in parts:
-                roles[key] = parts[key]
-                cells = cells + mark + body[parts[key]].str.lower().str.removeprefix(mark)
-                if key == "month" and "day" in parts:
-                    roles["day"] = parts["day"]
-                    cells = cells + "-" + body[parts["day"]]
-                break
-    return cells.rename(roles["period"])
-
-
 def _labels(table: Table, roles: dict[str, int]) -> dict[str, pd.Series]:
-    return {role: table.body[j] for role, j in roles.items() if role in HEADERS and role != "value"}
+    return {role: table.body[j] for role, j in roles.items() if role not in ("value", "period")}
 
 
 def _has_words(cells: pd.Series) -> bool:
-    return is_text(cells) or bool(cells.str.contains("[A-Za-z]{2}").all())
+    return is_text(cells) or cells.str.contains("[A-Za-z%]").mean() > 0.5
 
 
 def _counts_rows(table: Table, j: int) -> bool:

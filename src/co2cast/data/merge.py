@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from co2cast.data.countries import UNNAMED
+from co2cast.data.countries import UNNAMED, country_code
 from co2cast.data.periods import frequency, parse_periods
 from co2cast.data.reader import UNTITLED, Observations
 from co2cast.data.text import fold, split_unit
-from co2cast.errors import InputError, listing
+from co2cast.errors import InputError, listing, suggest
 
 KEYS = ["country", "indicator", "period"]
 
@@ -29,8 +29,14 @@ class Dataset:
     periods: list[str]
     notes: list[str]
 
+    def labels(self, key: str) -> list[str]:
+        """Return the texts that the positions in one of `KEYS` stand for."""
+        if key == "period":
+            return self.periods
+        return list((self.countries if key == "country" else self.indicators)[key])
 
-def merge(tables: Sequence[Observations]) -> Dataset:
+
+def merge(tables: Sequence[Observations], aggregates: Sequence[str] = ()) -> Dataset:
     """Join tables, of which at least one has a value. Labels match in any letter case."""
     _check_frequency([table for table in tables if len(table.values)])
     places = _stack(table.places for table in tables)
@@ -54,7 +60,7 @@ def merge(tables: Sequence[Observations]) -> Dataset:
         for number, table in enumerate(tables)
         if len(table.values)
     )
-    countries = _countries(places)
+    countries = _countries(places, aggregates)
     indicators = _indicators(about, tables)
     names = {
         "country": countries["country"],
@@ -68,8 +74,7 @@ def merge(tables: Sequence[Observations]) -> Dataset:
     if len(tables) > 1:
         indicators["note"] = _splices(values, tables, names)
         notes += [f"{row.indicator}: {row.note}" for row in indicators.itertuples() if row.note]
-    if len(aggregates := countries.loc[countries["aggregate"], "country"]):
-        notes.append(f"kept apart from countries, as aggregates: {listing(aggregates)}")
+    notes += _place_notes(countries)
     return Dataset(values[[*KEYS, "value"]], countries, indicators, list(periods), notes)
 
 
@@ -99,11 +104,32 @@ def _name_the_unnamed(places: pd.DataFrame, tables: Sequence[Observations]) -> N
         places.loc[unnamed, column] = places.loc[~unnamed, column].iloc[0]
 
 
-def _countries(places: pd.DataFrame) -> pd.DataFrame:
-    known = places.assign(region=places["region"].where(places["region"] != "", None))
-    how = {"country": "first", "name": "first", "aggregate": "any", "region": "first"}
-    countries = known.groupby("key").agg(how)
-    return countries.assign(region=countries["region"].where(countries["region"].notna(), ""))
+def _countries(places: pd.DataFrame, aggregates: Sequence[str]) -> pd.DataFrame:
+    how = {"country": "first", "name": "first", "aggregate": "any", "region": "max"}
+    countries = places.groupby("key").agg(how)
+    for text in aggregates:
+        named = countries[["country", "name"]].map(fold).eq(fold(text)).any(axis=1)
+        if not named.any():
+            raise InputError(
+                f"`aggregates`: there is no '{text}'. {suggest(text, countries['name'])}"
+            )
+        countries["aggregate"] |= named
+    return countries
+
+
+def _place_notes(countries: pd.DataFrame) -> list[str]:
+    aggregates = countries.loc[countries["aggregate"], "country"]
+    others = countries.loc[~countries["aggregate"], "country"]
+    unknown = [code for code in others if country_code(code) != code]
+    notes = [f"kept apart from countries, as aggregates: {listing(aggregates)}"] * (
+        len(aggregates) > 0
+    )
+    if unknown and len(unknown) < len(others):
+        notes.append(
+            f"taken as countries, though not known: {listing(unknown)}. Check the spelling, and"
+            " list groups of countries under `aggregates`"
+        )
+    return notes
 
 
 def _indicators(about: pd.DataFrame, tables: Sequence[Observations]) -> pd.DataFrame:
@@ -151,7 +177,8 @@ def _without_repeats(
         pair = list(values.iloc[order[position - 1 : position + 1]].itertuples())
         country, indicator, period = (names[k][getattr(pair[0], k)] for k in KEYS)
         found = " and ".join(
-            f"{cell.value:.15g} ({tables[cell.table].name}, row {cell.row}, column {cell.column + 1})"
+            f"{cell.value:.15g} ({tables[cell.table].name}, row {cell.row},"
+            f" column {cell.column + 1})"
             for cell in pair
         )
         remedy = "name the column that tells them apart as `columns.indicator` or `columns.country`"

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from co2cast.data.table import Table
-from co2cast.data.text import letters
 
 _WORLD_BANK_CODE = r"[A-Z]{2}\.[A-Z0-9]+\.[A-Z0-9.]+$"
 _SHORT_UNITS = {"Million Metric Tons of Carbon Dioxide": "Mt CO2"}
@@ -12,20 +11,21 @@ _SHORT_UNITS = {"Million Metric Tons of Carbon Dioxide": "Mt CO2"}
 
 def with_conventions(table: Table) -> Table:
     """Return the table with what its publisher leaves unsaid, if its header shows the publisher."""
-    keys = [letters(cell) for cell in table.header]
+    keys = table.keys
     if {"msn", "yyyymm"} <= set(keys):
-        return _eia(table, keys)
+        return _eia(table)
     if keys[:2] == ["entity", "code"]:
-        return _our_world_in_data(table, keys)
+        return _our_world_in_data(table)
     for key in ("indicatorcode", "seriescode"):
         if key in keys and table.body[keys.index(key)].str.match(_WORLD_BANK_CODE).any():
             return _world_bank(table)
     return table
 
 
-def _eia(table: Table, keys: list[str]) -> Table:
+def _eia(table: Table) -> Table:
     """The Monthly Energy Review is about the United States. Its month 13 is the year's total."""
-    body, column, notes = table.body.copy(), keys.index("yyyymm"), table.notes
+    body, keys, notes = table.body.copy(), table.keys, table.notes
+    column = keys.index("yyyymm")
     totals = body[column].str.match(r"\d{4}13$")
     if totals.all():
         body[column] = body[column].str[:4]
@@ -43,11 +43,11 @@ def _eia(table: Table, keys: list[str]) -> Table:
     return replace(table, body=body, credit=credit | table.credit, notes=notes)
 
 
-def _our_world_in_data(table: Table, keys: list[str]) -> Table:
+def _our_world_in_data(table: Table) -> Table:
     """Exports name no unit. That of the main CO2 series is known."""
     units = [
         "t" if key == "annualco2emissions" else unit
-        for key, unit in zip(keys, table.units, strict=True)
+        for key, unit in zip(table.keys, table.units, strict=True)
     ]
     return replace(table, units=units, credit={"source": "Our World in Data"} | table.credit)
 

@@ -44,7 +44,8 @@ def _assess(
 ) -> dict[str, object]:
     """Assess one variable, whose values are sorted by country and time. `names[-1]` is empty."""
     size = country[-1] + 1
-    value, country, step = (array[~np.isnan(value)] for array in (value, country, step))
+    known = ~np.isnan(value)
+    value, country, step = value[known], country[known], step[known]
     count = np.bincount(country, minlength=size)
     end = np.cumsum(count)
     first = np.where(count > 0, np.append(step, -1)[end - count], -1)

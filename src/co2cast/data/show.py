@@ -5,19 +5,16 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
 from co2cast.config.data import Columns, Reading
 from co2cast.data.clean import choose
-from co2cast.data.merge import Dataset
+from co2cast.data.merge import KEYS, Dataset
+from co2cast.data.output import write_numbers
 from co2cast.data.periods import frequency, parse_periods
 from co2cast.data.reader import read_file
 from co2cast.errors import InputError, listing
-from co2cast.tables import to_csv_text
-
-_BLOCK = 200_000
 
 
 def main(argv: Sequence[str]) -> int:
@@ -36,9 +33,7 @@ def main(argv: Sequence[str]) -> int:
     remarks = [f"{table.name}: read with {table.layout}" for table in tables]
     del tables
 
-    for start in range(0, len(dataset.values), _BLOCK):
-        text = to_csv_text(_rows(dataset, start))
-        sys.stdout.buffer.write((text.partition("\n")[2] if start else text).encode())
+    write_numbers(_rows(dataset), sys.stdout.buffer)
     sys.stdout.flush()
     print(*remarks, *_summary(dataset), *dataset.notes, sep="\n", file=sys.stderr)
     return 0
@@ -64,16 +59,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _rows(dataset: Dataset, start: int) -> pd.DataFrame:
-    values = dataset.values.iloc[start : start + _BLOCK]
-    return pd.DataFrame(
-        {
-            "country": dataset.countries["country"].to_numpy()[values["country"]],
-            "indicator": dataset.indicators["indicator"].to_numpy()[values["indicator"]],
-            "period": np.array(dataset.periods, object)[values["period"]],
-            "value": values["value"].to_numpy(),
-        }
-    )
+def _rows(dataset: Dataset) -> pd.DataFrame:
+    values = dataset.values
+    labels = {key: pd.Categorical.from_codes(values[key], dataset.labels(key)) for key in KEYS}
+    return pd.DataFrame(labels | {"value": values["value"].to_numpy()})
 
 
 def _summary(dataset: Dataset) -> list[str]:

@@ -74,8 +74,8 @@ def find_country(countries: pd.DataFrame, text: str | None) -> str:
     known |= {code: code for code in countries.index}
     folded = {fold(name): code for name, code in known.items()}
     code = folded.get(fold(text)) or country_code(text)
-    if code not in countries.index:
-        raise InputError(f"The data has no country '{text}'. {suggest(text, known)}")
+    if code is None or code not in countries.index:
+        raise InputError(f"The data has no values for the country '{text}'. {suggest(text, known)}")
     return code
 
 

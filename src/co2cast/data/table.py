@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from co2cast.data.dates import is_period
 from co2cast.data.grid import Grid
 from co2cast.data.roles import main_role
-from co2cast.data.text import fold
+from co2cast.data.text import fold, letters
 from co2cast.data.values import MISSING, is_number
 from co2cast.errors import InputError, listing
 
@@ -34,6 +35,11 @@ class Table:
     body: pd.DataFrame
     credit: dict[str, str]
     notes: list[str]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The headers without case, spaces or punctuation."""
+        return [letters(cell) for cell in self.header]
 
     def place(self, row: int, column: int) -> str:
         return f"{self.name}, row {row}, column {self.heading(column)}"
@@ -63,22 +69,23 @@ def find_table(grid: Grid) -> Table | None:
 
 
 def _rank(rows: list[list[str]], i: int) -> tuple[int, int] | None:
-    """Rank a row as the header, by the columns that it names and by how full it is."""
+    """Rank a row as the header, by the roles that it names and then by its width."""
     cells = [cell for cell in rows[i] if cell]
-    roles = [main_role(cell) for cell in rows[i]]
-    named = len(set(roles) - {None})
-    if any(is_number(cell) and not is_period(cell) for cell in cells):
+    if not cells or any(is_number(cell) and not is_period(cell) for cell in cells):
         return None
+    roles = [main_role(cell) for cell in rows[i]]
+    named = set(roles) - {None}
+    width = max(j for j, cell in enumerate(rows[i], 1) if cell)
     if periods := sum(map(is_period, cells)):
-        wide = periods > 1 or "name" in roles or "code" in roles or "indicator" in roles
-        return (named, len(cells)) if wide else None
-    below = rows[i + 1 : i + 4]
-    for column, role in enumerate(roles if cells else []):
-        dated = [is_period(row[column]) for row in below if row[column]]
-        if role == "period" and len(cells) > 1 and any(row[column][-2:].isdigit() for row in below):
-            return named + 1 + all(dated), len(cells)
-        if len(dated) > 1 and all(dated[-2:]) and len(cells) + (not rows[i][column]) > 1:
-            return named, len(cells) + (not rows[i][column])
+        return (len(named), width) if periods > 1 or named - {"period", "value"} else None
+    # A title is one cell. So is a header that leaves the column of periods without a name.
+    for column, role in enumerate(roles):
+        below = [row[column] for row in rows[i + 1 : i + 5] if row[column]][:3]
+        dated = [is_period(cell) for cell in below]
+        if role == "period" and len(cells) > 1 and re.search(r"\d", "".join(below)):
+            return len(named) + 1 + all(dated), width
+        if len(dated) > 1 and all(dated[-2:]) and (len(cells) > 1 or column < width - 1):
+            return len(named), width
     return None
 
 
@@ -98,9 +105,7 @@ def _strip(
     filled = np.zeros(len(body), int)
     for column in body:
         filled += (body[column] != "").to_numpy(bool)
-    first = body[next(column for column, cell in enumerate(header) if cell or column == 0)]
-    if not (first != "").any():  # the table starts further right
-        first = body[next(column for column, cell in enumerate(header) if cell)]
+    first = body[next(j for j in body if header[j] or (body[j] != "").any())]
     alone = (filled == 1) & (first != "").to_numpy(bool)
     footer = np.arange(len(body)) > np.flatnonzero((filled > 0) & ~alone).max(initial=-1)
     marked = first.str.match(f"{_REMARK}|{_TOTAL.removeprefix('(?i)')}") | first.isin(header)
@@ -110,7 +115,7 @@ def _strip(
     positions = np.flatnonzero(suspect)
     for position, cells in zip(positions, body.iloc[positions].to_numpy().tolist(), strict=True):
         row, line = body.index[position], _line(cells)
-        if re.match(_REMARK, line) and not any(map(is_number, cells)):
+        if line.startswith("#") or (re.match(_REMARK, line) and not any(map(is_number, cells))):
             remarks[row] = line
         elif alone[position] and re.search(r"[;,|\t]\s*-?\d[\d.,]*$", line):
             raise InputError(

@@ -18,11 +18,11 @@ MISSING = (
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    whole = rf"\d+|[1-9]\d{{0,2}}({thousands}\d{{2,3}})*{thousands}\d{{3}}"
-    return rf"[-+]?(({whole})({decimal}\d*)?|{decimal}\d+)([eE][-+]?\d+)?"
+    grouped = "|".join(rf"[1-9]\d{{0,2}}([{mark}]\d{{2,3}})*[{mark}]\d{{3}}" for mark in thousands)
+    return rf"[-+]?((\d+|{grouped})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
 
 
-_PATTERNS = {"point": _pattern(r"\.", "[, ']"), "comma": _pattern(",", "[. ']")}
+_PATTERNS = {"point": _pattern(".", ", '"), "comma": _pattern(",", ". '")}
 _PLAIN = r"-?\d+(\.\d+)?([eE][-+]?\d+)?"
 
 
@@ -33,7 +33,7 @@ def is_number(cell: str) -> bool:
 
 def is_text(cells: pd.Series) -> bool:
     """Say whether a column has words and nothing that starts like a number."""
-    if _matches(cells, r"([A-Z]{2,3}\$|[^0-9A-Za-z]{0,3})[0-9].*").any():
+    if _matches(cells, r"(US)?[-+−–(<>~≈$€£¥., ]{0,3}[0-9].*").any():
         return False
     return not cells.str.lower().isin(MISSING).all()
 
@@ -49,28 +49,37 @@ def parse_numbers(
 
     plain = _matches(cells, _PLAIN)
     text = cells if plain.all() else _tidy(cells, ~plain)
-    gap = text.isna().to_numpy()
-    fits = {mark: gap | _matches(text, pattern) for mark, pattern in _PATTERNS.items()}
-    if (wrong := ~(fits["point"] | fits["comma"])).any():
-        raise fault(wrong, "is not a number. Correct it, or empty the cell if it has no value.")
-
-    mark = decimal or max(fits, key=lambda mark: fits[mark].sum())
-    if not fits[mark].all():
-        reason = "the key `decimal` says" if decimal else "the table's other numbers have"
-        raise fault(~fits[mark], f"is no number with a decimal {mark}, which {reason}.")
-    if not decimal and (doubt := _in_doubt(text, fits, mark, separator)).any():
-        raise fault(
-            doubt, "may have a decimal mark or a thousands mark. Set `decimal` to point or comma."
-        )
-
-    if mark == "comma":
-        text = text.str.replace("[. ']", "", regex=True).str.replace(",", ".")
-    elif not plain.all():
-        text = text.str.replace("[, ']", "", regex=True)
+    if separator != "," or decimal == "comma" or not (plain | text.isna()).all():
+        if _decimal_mark(text, decimal, separator, fault) == "comma":
+            text = text.str.replace("[. ']", "", regex=True).str.replace(",", ".")
+        elif not plain.all():
+            text = text.str.replace("[, ']", "", regex=True)
     values = pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False)
     if np.isinf(values).any():
         raise fault(np.isinf(values), "is too large for a number.")
     return values
+
+
+def _decimal_mark(
+    text: pd.Series,
+    given: str | None,
+    separator: str,
+    fault: Callable[[NDArray[np.bool_], str], InputError],
+) -> str:
+    """Return the mark under which every cell is a number, provided that there is just one."""
+    gap = text.isna().to_numpy()
+    fits = {mark: gap | _matches(text, pattern) for mark, pattern in _PATTERNS.items()}
+    if (wrong := ~(fits["point"] | fits["comma"])).any():
+        raise fault(wrong, "is not a number. Correct it, or empty the cell if it has no value.")
+    mark = given or max(fits, key=lambda mark: fits[mark].sum())
+    if not fits[mark].all():
+        reason = "the key `decimal` says" if given else "the table's other numbers have"
+        raise fault(~fits[mark], f"is no number with a decimal {mark}, which {reason}.")
+    if not given and (doubt := _in_doubt(text, fits, mark, separator)).any():
+        raise fault(
+            doubt, "may have a decimal mark or a thousands mark. Set `decimal` to point or comma."
+        )
+    return mark
 
 
 def _tidy(cells: pd.Series, unusual: NDArray[np.bool_]) -> pd.Series:
@@ -93,11 +102,12 @@ def _in_doubt(
 ) -> NDArray[np.bool_]:
     """Mark cells such as 1.234, unless other cells or the commas between columns settle them."""
     either = fits["point"] & fits["comma"]
-    if mark == "comma" and separator == "," and not _matches(text, r".*\..*[.,].*").any():
-        return _matches(text, r".*\..*")  # one stray 2,5 must not turn 1.234 into 1234
-    if not either.all():
-        return np.zeros_like(either)
-    return _matches(text, ".*,.*" if separator == "," else ".*[.,].*")
+    if either.all():
+        return _matches(text, ".*,.*" if separator == "," else ".*[.,].*")
+    # One stray 2,5 must not turn a column of 1.234 and the like into thousands.
+    grouped = _matches(text, ".*,.*" if mark == "point" else r".*\..*")
+    settled = (grouped & ~either).any() or grouped.sum() <= (~either).sum()
+    return grouped & (not settled)
 
 
 def _matches(cells: pd.Series, pattern: str) -> NDArray[np.bool_]:

@@ -1,0 +1,84 @@
+"""Publishers' own files, against plain pandas and the publishers' metadata."""
+
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT
+
+from co2cast.config.load import read_yaml
+from co2cast.data.bundled import bundled_panel
+from co2cast.data.countries import country_code, is_aggregate
+from co2cast.errors import InputError
+
+
+def melted(table, indicator="Indicator Code"):
+    table = table.set_index(["Country Code", indicator]).filter(regex=r"^\d{4}")
+    return table.rename(columns=lambda header: header[:4]).stack().dropna().to_dict()
+
+
+def test_cleaning_equals_the_authors_table(real_data, clean):
+    variables = read_yaml(ROOT / "config.yaml")["studies"]["wdi-2022"]["data"]["variables"]
+    ours = clean(real_data / "wdi-2022-04/us_alldata.csv", variables=variables).clean
+    theirs = pd.read_csv(real_data / "wdi-2022-04/us_df.csv", float_precision="round_trip")[:-1]
+    assert list(ours["period"].astype(int)) == list(theirs.pop("year"))
+    assert list(ours)[2:] == list(theirs)
+    np.testing.assert_array_equal(ours[list(theirs)], theirs)
+
+
+def test_bundled_emissions_equal_the_benchmark_panel(real_data):
+    theirs = pd.read_csv(real_data / "benchmark_panel.csv").pivot(index="year", columns="country")
+    ours = bundled_panel(ROOT / "data/bundled/emissions.csv", "co2")
+    ours = ours.loc[:, (ours > 0).all()]
+    assert list(ours) == list(theirs["co2"])
+    np.testing.assert_array_equal(ours, theirs)
+
+
+def test_world_bank_csv(real_data, values):
+    path = real_data / "formats/API_KEN_DS2_en_csv_v2_5938.csv"
+    assert values(path) == melted(pd.read_csv(path, skiprows=4, float_precision="round_trip"))
+
+
+def test_world_bank_excel(real_data, values):
+    path = next(real_data.glob("formats/API_EN*.xls"))
+    assert values(path) == melted(pd.read_excel(path, skiprows=3, engine="calamine"))
+
+
+def test_aggregates_are_those_without_a_region(real_data, clean):
+    path = next(real_data.glob("wdi-2022-04/API_19*.zip"))
+    with zipfile.ZipFile(path) as archive:
+        theirs = pd.read_csv(archive.open(f"Metadata_Country_{path.stem}.csv"), index_col=0)
+    ours = clean(path, variables={"pop": "SP.POP.TOTL"}).countries.set_index("country")
+    assert ours["aggregate"].to_dict() == theirs["Region"].isna().to_dict()
+    for code, name in ours["name"].items():  # also where a table has names alone
+        assert is_aggregate("", name) == ours.loc[code, "aggregate"], name
+        assert ours.loc[code, "aggregate"] or country_code(name) == code, name
+
+
+def test_databank_export(real_data, values, clean):
+    path = next(real_data.glob("formats/P_Data_Extract*.zip"))
+    with zipfile.ZipFile(path) as archive:
+        theirs = pd.read_csv(archive.open(archive.namelist()[0]), na_values="..")
+    assert values(path) == melted(theirs, "Series Code")
+    assert clean(path).variables.loc[0, "vintage"] == "10/26/2023"
+
+
+def test_our_world_in_data(real_data, clean):
+    path = real_data / "formats/owid-india.csv"
+    cleaned = clean(path)
+    np.testing.assert_array_equal(cleaned.clean.iloc[:, 2], pd.read_csv(path).iloc[:, 3])
+    assert cleaned.variables.loc[0, ["unit", "source"]].tolist() == ["t", "Our World in Data"]
+
+
+def test_eia(real_data, clean):
+    path = real_data / "formats/MER_T11_01.csv"
+    ours = clean(path, variables={"co2": "TETCEUS"}).clean
+    theirs = pd.read_csv(path).query("MSN == 'TETCEUS' and YYYYMM % 100 != 13")
+    assert list(ours["period"].str.replace("-", "").astype(int)) == list(theirs["YYYYMM"])
+    assert list(ours["co2"]) == list(theirs["Value"])
+
+
+def test_the_first_of_two_pages_is_refused(real_data, clean):
+    with pytest.raises(InputError, match="only page 1 of 2"):
+        clean(real_data / "formats/SP.POP.TOTL.json")
