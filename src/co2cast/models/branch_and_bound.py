@@ -23,7 +23,7 @@ from co2cast.models.elimination import swept
 from co2cast.models.leaderboard import Leaderboard
 from co2cast.models.model_space import NEGLIGIBLE, ModelSpace
 
-_CELLS = 2**18  # of the matrices in one batch
+_CELLS = 2**17  # of the matrices in one batch
 
 
 @dataclass(frozen=True)
