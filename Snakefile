@@ -1,4 +1,4 @@
-"""co2cast: raw file -> clean table -> design -> fit -> result table -> figure -> document."""
+# co2cast: raw file -> clean table -> design -> fit -> result table -> figure -> document.
 
 from snakemake.utils import min_version
 
@@ -10,6 +10,7 @@ report: "workflow/captions/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/check.smk"
 include: "workflow/rules/deck.smk"
 include: "workflow/rules/regression.smk"
 include: "workflow/rules/outlook.smk"
@@ -19,6 +20,6 @@ include: "workflow/rules/targets.smk"
 
 rule all:
     default_target: True
-    localrule: True
     input:
         lambda _: products(available_studies()),
+    localrule: True

@@ -35,6 +35,12 @@ studies:
       masks: # the sweeps that R's random numbers gave the authors
         basic: data/published/deck_mask_basic.csv
         lagged: data/published/deck_mask_lagged.csv
+    regression:
+      models:
+        bend: log(co2) ~ trend(knots=[2007])
+        drivers: co2 ~ trend() + energy + lag(gdpg, 1) + lag(gdpg, 2)
+      select: co2 ~ trend() + gdpg + urban + energy + eng_imp + elec
+      horizon: 10
 
   # Open data that ships with co2cast, so this study works offline.
   bundled:
@@ -45,6 +51,16 @@ studies:
     deck:
       years: [1970, 2016]
       covariates: [gdpg, popg, energy, coal_share, gas_share]
+    regression:
+      models:
+        bend: log(co2) ~ trend(knots=[1973, 2007])
+        growth: diff(log(co2)) ~ gdpg + step(2008)
+        drivers: co2 ~ trend() + energy + lag(gdpg, 1:2)
+      select: diff(log(co2)) ~ trend() + gdpg + lag(gdpg, 1) + popg + diff(coal_share) + diff(gas_share)
+      scenarios: # GDP growth, in per cent a year
+        stagnation: {gdpg: 0}
+        boom: {gdpg: 4}
+      horizon: 10
     outlook:
       horizon: 11
       models: [pooled, naive, auto_theta] # also drift, auto_ets and the slow auto_arima

@@ -7,8 +7,8 @@ from co2cast.pipeline.job import Outputs, run
 from co2cast.pipeline.provenance import provenance
 
 
-def main(files: list[Path], document: Path, config: dict, out: Outputs) -> None:
-    record = json.dumps(provenance(config, files, document), indent=2, ensure_ascii=False)
+def main(files: list[Path], document: Path, settings: dict, out: Outputs) -> None:
+    record = json.dumps(provenance(settings, files, document), indent=2, ensure_ascii=False)
     out.record.write_text(record + "\n", encoding="utf-8")
 
 

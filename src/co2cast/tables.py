@@ -14,7 +14,7 @@ import pandas as pd
 # Columns that hold text even where it looks like a number.
 TEXT_COLUMNS = (
     *("country", "region", "period", "origin", "model", "term", "variable", "indicator"),
-    *("name", "unit", "source", "vintage", "file", "sha256", "note", "group", "target"),
+    *("name", "unit", "source", "vintage", "file", "sha256", "note", "group", "target", "scenario"),
 )
 
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])")

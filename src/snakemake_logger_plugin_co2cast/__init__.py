@@ -18,7 +18,7 @@ _NOISE = re.compile(
     r"|Elapsed time|RuleException:\s+CalledProcessError|WorkflowError:\s+At least one job"
     r"|Cannot restore|Restored previous|Exiting because a job|Removing output files of failed"
     r"|Shutting down|Will exit after finishing|SLURM run ID|MinJobAge|No SLURM account|Unable to"
-    r" guess SLURM|Unable to test the validity|No wall time)"
+    r" guess SLURM|Unable to test the validity|No account was given)"
 )
 _JOB_ERRORS = (LogEvent.JOB_ERROR, LogEvent.GROUP_ERROR)
 

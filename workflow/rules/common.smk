@@ -1,4 +1,4 @@
-"""The config, and the helpers that all rules use."""
+# The config, and the helpers that all rules use.
 
 import math
 import os
@@ -19,9 +19,7 @@ from co2cast.pipeline.home import HOME, locate
 def load_config():
     """Read the user's config files in place of the shipped one, and then apply --config."""
     own = Path("config.yaml")
-    files = list(workflow.config_settings.configfiles) or [
-        own if own.exists() else HOME / own
-    ]
+    files = list(workflow.config_settings.configfiles) or [own if own.exists() else HOME / own]
     content = {}
     for file in files:
         update_config(content, read_yaml(Path(file)))
@@ -35,9 +33,12 @@ except InputError as error:
     sys.exit(f"error: {error}")
 
 STUDIES = CONFIG.studies
+config.clear()
+config.update(CONFIG.model_dump(mode="json"))
 
 # A study's data is read into this folder and checked there, before anything in results/ changes.
 STAGING = ".snakemake/co2cast/{study}"
+CHECKED = f"{STAGING}/checked"
 
 FIGURE_FORMATS = ["pdf", "svg"] if CONFIG.slides.revealjs else ["pdf"]
 
@@ -62,12 +63,7 @@ def code(script):
     return lambda wildcards: fingerprint(HOME / "scripts" / f"{script}.py")
 
 
-def checked(wildcards):
-    """Inputs that make a job wait for the study's checks, but never make it run again."""
-    return [
-        ancient(f"{STAGING}/{part}.checked".format(study=wildcards.study))
-        for part in STUDIES[wildcards.study].parts
-    ]
+checked = CHECKED
 
 
 def growing(amount):

@@ -1,4 +1,4 @@
-"""The deck: the 2022 analysis, as published and corrected."""
+# The deck: the 2022 analysis, as published and corrected.
 
 DECK = "results/{study}/deck"
 DECK_DESIGNS = ["basic", "lagged"]
@@ -56,35 +56,9 @@ def all_draws(wildcards):
     return deck_of(wildcards).chains * deck_of(wildcards).draws
 
 
-rule deck_check:
-    input:
-        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
-        masks=lambda wildcards: list(filter(os.path.exists, saved_masks(wildcards).values())),
-    output:
-        stamp=update(f"{STAGING}/deck.checked"),
-    log:
-        "logs/{study}/deck_check.log",
-    localrule: True
-    resources:
-        mem_mb=growing(300),
-        runtime=growing(2),
-    params:
-        code=code("deck_check"),
-        country=setting("country"),
-        response=setting("response"),
-        deck=lambda wildcards: deck_of(wildcards).model_dump(
-            mode="json",
-            include={"years", "covariates", "lag", "test_years", "forecast_year", "source_change"},
-        )
-        | {"masks": saved_masks(wildcards)},
-    script:
-        "../../scripts/deck_check.py"
-
-
 rule deck_years:
     input:
         data=DECK_DATA,
-        checked=checked,
     output:
         years=f"{DECK}/years.csv",
     log:
@@ -126,7 +100,6 @@ rule deck_overview:
 rule deck_design:
     input:
         years=f"{DECK}/years.csv",
-        checked=checked,
     output:
         matrix=f"{DECK}/by_design/matrix_{{design}}.csv",
     log:
@@ -145,7 +118,6 @@ rule deck_design:
 rule deck_trend:
     input:
         matrix=rules.deck_design.output.matrix,
-        checked=checked,
     output:
         draws=f"{DECK}/draws/trend_{{design}}.parquet",
         table=f"{DECK}/by_design/trend_{{design}}.csv",
@@ -215,7 +187,6 @@ rule deck_coefficients:
         matrix=rules.deck_design.output.matrix,
         chains=rules.deck_selection.output.draws,
         saved_mask=lambda w: [file for key, file in saved_masks(w).items() if key == w.design],
-        checked=checked,
     output:
         draws=f"{DECK}/draws/coefficients_{{design}}.parquet",
         table=f"{DECK}/by_design/coefficients_{{design}}.csv",
@@ -238,7 +209,6 @@ rule deck_coefficients:
 rule deck_error_shard:
     input:
         matrix=rules.deck_design.output.matrix,
-        checked=checked,
     output:
         shard=f"{STAGING}/error_study/{{design}}_{{shard}}.parquet",
     log:
@@ -285,7 +255,6 @@ rule deck_error_study:
 rule deck_backtest:
     input:
         years=f"{DECK}/years.csv",
-        checked=checked,
     output:
         backtest=f"{DECK}/backtest.parquet",
     log:
@@ -306,7 +275,6 @@ rule deck_backtest:
 rule deck_baselines:
     input:
         years=f"{DECK}/years.csv",
-        checked=checked,
     output:
         backtest=f"{DECK}/baselines.parquet",
     log:
@@ -351,7 +319,6 @@ rule deck_source_change:
     input:
         data=DECK_DATA,
         years=f"{DECK}/years.csv",
-        checked=checked,
     output:
         table=f"{DECK}/source_change.csv",
     log:
@@ -417,7 +384,8 @@ rule deck_facts:
                 *["years", "overview", "correlations", *DECK_JOINED, "diagnostics"],
                 *["error_study", "rolling", "scores", "source_change"],
             )
-            + ["results/{study}/outlook/summary.csv"] * ("outlook" in STUDIES[wildcards.study].parts),
+            + ["results/{study}/outlook/summary.csv"]
+            * ("outlook" in STUDIES[wildcards.study].parts),
             study=wildcards.study,
         ),
     output:

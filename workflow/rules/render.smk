@@ -1,4 +1,4 @@
-"""From a part's facts and figures to its slides."""
+# From a part's facts and figures to its slides.
 
 import shutil
 
@@ -9,26 +9,12 @@ def theme_files(*endings):
     return [file for file in files if file.suffix in shared + endings]
 
 
-rule install_quarto:
-    output:
-        stamp=".snakemake/quarto.ready",
-    log:
-        "logs/install_quarto.log",
-    localrule: True
-    resources:
-        mem_mb=500,
-        runtime=10,
-    script:
-        "../../scripts/install_quarto.py"
-
-
 rule render:
     input:
         source=str(HOME / "reports/{part}/slides.qmd"),
         facts="results/{study}/{part}/facts.json",
         figures="results/{study}/{part}/figures",
         theme=theme_files(".tex", ".typ"),
-        quarto=ancient(rules.install_quarto.output.stamp),
     output:
         slides=report(
             "results/{study}/{part,deck|regression}/slides.pdf",
@@ -58,7 +44,6 @@ use rule render as render_revealjs with:
         facts="results/{study}/{part}/facts.json",
         figures="results/{study}/{part}/figures",
         theme=theme_files(".css"),
-        quarto=ancient(rules.install_quarto.output.stamp),
     output:
         slides="results/{study}/{part,deck|regression}/slides.html",
     log:

@@ -1,4 +1,4 @@
-"""The named targets: each part, each study, and the notebook."""
+# The named targets: each part, each study, and the notebook.
 
 from co2cast.config.study import PARTS
 
@@ -22,14 +22,15 @@ def products(studies, parts=PARTS):
 
 def part_products(part):
     if not any(part in study.parts for study in STUDIES.values()):
-        sys.exit(f"error: No study in the config has a '{part}' block. Add one.")
+        sys.exit(f"error: The config has no '{part}' block. Add one to a study.")
     return products(available_studies(part), [part])
 
 
 def part_config(wildcards):
-    """A config that builds this one part again, with every default written out."""
+    """A config that builds this one part again, with its defaults written out."""
     study = STUDIES[wildcards.study]
     block = study.model_dump(mode="json", exclude=set(PARTS) - {wildcards.part})
+    block["data"] = data_keys(study.data)
     return {
         **CONFIG.model_dump(mode="json", exclude={"studies"}),
         "studies": {wildcards.study: block},
@@ -58,7 +59,7 @@ rule provenance:
         runtime=growing(2),
     params:
         code=code("provenance"),
-        config=part_config,
+        settings=part_config,
     script:
         "../../scripts/provenance.py"
 

@@ -4,7 +4,6 @@ This module exists to repeat them. Nothing else in the library imports it.
 """
 
 import numpy as np
-import pandas as pd
 
 from co2cast.arrays import Booleans, Floats
 from co2cast.errors import InputError
@@ -72,16 +71,6 @@ def significant_shares(x: Floats, y: Floats, chain: Booleans) -> tuple[Floats, i
         quantiles = Forecast.student_t(fitted.slopes, scale, fitted.df).quantiles
         excluded[row, kept] = (quantiles[:, 0] > 0) | (quantiles[:, -1] < 0)
     return excluded.mean(axis=0), count
-
-
-def mask_from_table(table: pd.DataFrame, names: list[str], rows: int, file: str) -> Booleans:
-    """Check that a saved mask was made for this design."""
-    if list(table) != names or len(table) != rows or not table.isin([0, 1]).all(axis=None):
-        raise InputError(
-            f"{file} does not fit the design: it must hold {rows} rows of 0s and 1s under"
-            f" {', '.join(names)}. Take out deck.masks to use this study's own chain."
-        )
-    return table.to_numpy(dtype=bool)
 
 
 def _masked_posterior(x: Floats, y: Floats, mask: Booleans) -> tuple[GPosterior, list[int]]:

@@ -1,6 +1,6 @@
 """The rolling-origin engine: forecast from the past, and set the outcome beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,24 +29,22 @@ def rolling_folds(
     step: int = 1,
     *,
     sliding: bool = False,
-    whole: bool = False,
 ) -> list[Fold]:
     """Return a fold for every `step`-th origin, the first with `initial` training rows.
 
     The training window grows, or keeps its size if `sliding`. Late folds test fewer than `horizon`
-    rows; `whole` leaves those out.
+    rows.
     """
-    last = rows - (horizon if whole else 1)
     return [
         Fold(split - initial if sliding else 0, split, min(split + horizon, rows))
-        for split in range(initial, last + 1, step)
+        for split in range(initial, rows, step)
     ]
 
 
 def backtest(
     data: pd.DataFrame,
     actual: pd.Series | pd.DataFrame,
-    folds: Sequence[Fold],
+    folds: Iterable[Fold],
     forecaster: Forecaster,
 ) -> pd.DataFrame:
     """Run a forecaster on each fold, handing it only that fold's training rows of `data`.

@@ -5,12 +5,13 @@
 - the rule's inputs, as a Path or a list of them; its params; its wildcards;
 - `out`, with a Path for each output. They take their real names only when `main` has returned;
 - `rng`, the job's random stream, or `seed` to derive several. Both need the param `seed`;
-- `threads`.
+- `config`, the whole of it. Unlike a param, it reruns nothing when it changes.
 
 What `main` prints goes to the rule's log. `say` also reaches the terminal.
 """
 
 import inspect
+import os
 import resource
 import sys
 import time
@@ -67,7 +68,7 @@ def progress(items: Sequence[Item], label: str, every: float = 15) -> Iterator[I
 def _call(main: Callable[..., None], job: Any) -> None:
     wanted = inspect.signature(main).parameters
     offered = {
-        "threads": job.threads,
+        "config": job.config,
         **dict(job.wildcards.items()),
         **dict(job.params.items()),
         **{
@@ -95,4 +96,5 @@ def _usage() -> str:
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     seconds = own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime
     peak = max(own.ru_maxrss, children.ru_maxrss) / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"done: {seconds:.2f} s of CPU, {peak:.0f} MB at the peak"
+    threads = os.environ.get("OPENBLAS_NUM_THREADS")  # Snakemake sets it to the job's threads
+    return f"done: {seconds:.2f} s of CPU, {peak:.0f} MB at the peak, BLAS threads: {threads}"

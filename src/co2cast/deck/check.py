@@ -1,0 +1,34 @@
+"""Finding what would stop the deck."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from co2cast.data.study import read_series
+from co2cast.deck.designs import build_design, check_designs
+from co2cast.deck.source_change import step_tests
+from co2cast.deck.years import choose_years
+from co2cast.errors import InputError
+from co2cast.pipeline.home import locate
+from co2cast.tables import read_table
+
+
+def check_deck(folder: Path, country: str | None, response: str, deck: Mapping[str, Any]) -> None:
+    """Raise InputError unless the deck can be built from the clean tables in `folder`."""
+    series, _ = read_series(folder, country)
+    years = choose_years(series, response, deck["covariates"], deck["years"])
+    check_designs(years, deck["lag"], deck["test_years"])
+    last = years.index[-1].year
+    if deck["forecast_year"] and deck["forecast_year"] <= last:
+        raise InputError(f"deck.forecast_year must come after the deck's last year, {last}.")
+    if (change := deck["source_change"]) and step_tests(years, deck["lag"], change).empty:
+        raise InputError(f"deck.source_change: {change} is outside the deck's years.")
+    for name, file in deck["masks"].items():
+        design, mask = build_design(years, name, deck["lag"]), read_table(Path(locate(file)))
+        fits = list(mask) == design.names and len(mask) == len(design.y)
+        if not (fits and mask.isin([0, 1]).all(axis=None)):
+            raise InputError(
+                f"{file} does not fit the {name} design: it must hold {len(design.y)} rows of 0s"
+                f" and 1s under {', '.join(design.names)}. Take out deck.masks to use this study's"
+                " own chain."
+            )

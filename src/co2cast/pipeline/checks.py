@@ -1,0 +1,20 @@
+"""Checking a study's config against its data, before any result is touched."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from co2cast.deck.check import check_deck
+from co2cast.outlook.check import check_outlook
+from co2cast.regression.check import check_regression
+
+
+def check_study(folder: Path, study: Mapping[str, Any], seed: int) -> None:
+    """Raise InputError unless every part can be built from the clean tables in `folder`."""
+    country, response = study["country"], study["response"]
+    if study["deck"]:
+        check_deck(folder, country, response, study["deck"])
+    if study["regression"]:
+        check_regression(folder, country, response, study["regression"], seed)
+    if study["outlook"]:
+        check_outlook(folder, response, study["outlook"])

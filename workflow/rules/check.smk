@@ -1,0 +1,45 @@
+# Bad input must leave earlier results intact, but Snakemake deletes a job's outputs before it runs.
+# So a study is checked first: by a job after its data is read, and otherwise when the run starts.
+#
+# The rule does not watch the config, or every changed key would rerun the whole study. Nor would
+# ancient() help: while a job upstream has to run, Snakemake overlooks changed params downstream.
+
+
+rule check:
+    input:
+        staged=rules.read.output,
+    output:
+        stamp=CHECKED,
+    log:
+        "logs/{study}/check.log",
+    localrule: True
+    resources:
+        mem_mb=growing(lambda wildcards: 300 + 10 * data_megabytes(wildcards)),
+        runtime=growing(5),
+    script:
+        "../../scripts/check.py"
+
+
+def before_the_jobs(jobs):
+    """Check the studies that have work to do. Get Quarto here, where there is a network."""
+    from co2cast.documents.quarto import quarto_environment
+
+    studies = {job.wildcards.get("study") for job in jobs} - {None}
+    studies -= {job.wildcards.study for job in jobs if job.name in ("read", "check")}
+    for study in sorted(studies):
+        from co2cast.pipeline.checks import check_study  # slow to import
+
+        folder = Path(STAGING.format(study=study), "data")
+        try:
+            check_study(folder, config["studies"][study], CONFIG.seed)
+        except (InputError, OSError) as error:
+            sys.exit(f"error: {study}: {error}")
+    if any(job.name.startswith("render") for job in jobs):
+        try:
+            quarto_environment()
+        except (InputError, OSError) as error:
+            sys.exit(f"error: {error}")
+
+
+onstart:
+    before_the_jobs(list(workflow.dag.needrun_jobs()))
