@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+from pypdf import PdfReader
 from ruamel.yaml import YAML
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,15 +18,33 @@ def write_config(folder, config):
     YAML().dump(config, folder / "config.yaml")
 
 
-def co2cast(folder, *arguments, succeeds=True, env=None):
-    """Run the command in a folder, check how it ends, and return what the terminal shows."""
+def shell(*command, succeeds=True, **options):
+    """Run a command, check how it ends, and return what the terminal shows."""
     done = subprocess.run(
-        [CO2CAST, *map(str, arguments)],
-        cwd=folder,
-        env=env,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )
     assert (done.returncode == 0) == succeeds, done.stdout
     return done.stdout
+
+
+def co2cast(folder, *arguments, **options):
+    return shell(CO2CAST, *map(str, arguments), cwd=folder, **options)
+
+
+def pdf_text(path):
+    """The words of a PDF, on one line."""
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def small_table(years=30, seed=0):
+    """A made-up country: `co2` follows `energy`, and `rain` is noise."""
+    rng = np.random.default_rng(seed)
+    energy = 100 + np.cumsum(rng.normal(1, 2, years))
+    return pd.DataFrame(
+        {
+            "co2": 50 + 3 * energy + rng.normal(0, 3, years),
+            "energy": energy,
+            "rain": rng.normal(10, 2, years),
+        },
+        index=pd.period_range("1990", periods=years, freq="Y", name="period"),
+    ).round(3)

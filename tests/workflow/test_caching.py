@@ -1,0 +1,172 @@
+"""One built deck, and what each kind of change does to it."""
+
+import json
+import os
+import shutil
+
+import pandas as pd
+import pytest
+from helpers import ROOT, co2cast, pdf_text
+from small_study import assert_same, clone, configure, create, planned, results
+
+pytestmark = pytest.mark.xdist_group("caching")
+
+OTHER_PARTS = ["regression", "outlook"]
+DOCUMENT = {"render_deck", "provenance_deck"}
+SLIDES = {"deck_figures", "deck_facts", *DOCUMENT}
+
+
+def both(*rules):
+    return {f"deck_{rule}_{design}" for rule in rules for design in ("basic", "lagged")}
+
+
+@pytest.fixture(scope="module")
+def code(tmp_path_factory):
+    """A private copy of the project, which tests may edit."""
+    folder = tmp_path_factory.mktemp("code")
+    for name in ("src", "scripts", "workflow", "reports"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "Snakefile", folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder / "src"))
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory, code):
+    folder = create(tmp_path_factory.mktemp("built") / "José's study", without=OTHER_PARTS)
+    return folder, co2cast(folder, "run")
+
+
+@pytest.fixture
+def folder(built, tmp_path):
+    return clone(built[0], tmp_path)
+
+
+def test_a_run_is_brief_and_ends_with_its_documents(built):
+    lines = built[1].splitlines()
+    assert len(lines) <= 15
+    assert lines[-2:] == ["Made:", "  results/small/deck/slides.pdf"]
+
+
+def test_the_slides_print_this_runs_numbers_and_names(built):
+    deck = built[0] / "results/small/deck"
+    text = pdf_text(deck / "slides.pdf")
+    rolling = pd.read_csv(deck / "rolling.csv").query("test_years == 1 and method == 'corrected'")
+    assert "Bayes wins {bayes_wins} of {origins} origins".format(**rolling.iloc[0]) in text
+    assert "R&D_%_2" in text
+    assert "Côte d'Ivoire" in text
+    assert "changes source" not in text
+
+
+def test_the_provenance_holds_a_config_that_builds_the_same(folder):
+    record = json.loads((folder / "results/small/deck/provenance.json").read_text())
+    variables = pd.read_csv(folder / "results/small/data/variables.csv")
+    assert record["inputs"] == [{"file": "my data.csv", "sha256": variables["sha256"][0]}]
+    assert record["config"]["seed"] == 4444
+    assert record["versions"]["pandas"] == pd.__version__
+    (folder / "again.json").write_text(json.dumps(record["config"]))
+    assert planned(folder, "--configfile", "again.json", "deck") == set()
+
+
+def test_a_second_run_does_nothing_even_if_the_data_is_touched(folder):
+    (folder / "my data.csv").touch()
+    assert "Nothing to be done" in co2cast(folder, "run", "small")
+
+
+@pytest.mark.parametrize(
+    ("changes", "jobs"),
+    [
+        (
+            {"deck.replicates.basic": 2000},
+            {"deck_error_shard_basic_0", "deck_error_study", *SLIDES},
+        ),
+        ({"deck.sweeps": 600}, {*both("selection", "coefficients"), "deck_tables", *SLIDES}),
+        ({"deck.source_change": 2000}, {"deck_source_change", "deck_facts", *DOCUMENT}),
+        ({"/slides.strict": False}, DOCUMENT),
+    ],
+)
+def test_a_changed_key_reruns_what_depends_on_it(folder, changes, jobs):
+    configure(folder, changes, OTHER_PARTS)
+    assert planned(folder) == jobs
+
+
+def test_a_changed_lag_leaves_the_basic_design_alone(folder):
+    configure(folder, {"deck.lag": 1}, OTHER_PARTS)
+    jobs = planned(folder)
+    assert {"deck_design_lagged", "deck_selection_lagged", "deck_backtest"} <= jobs
+    assert not [job for job in jobs if "basic" in job or job in ("clean", "deck_years")]
+
+
+def test_changed_data_reruns_everything_even_under_an_old_date(folder):
+    file = folder / "my data.csv"
+    file.write_text(file.read_text().replace("CIV,1990,", "CIV,1990,1"))
+    os.utime(file, (0, 0))
+    assert planned(folder) == {log.stem for log in folder.glob("logs/small/*.log")}
+
+
+def test_results_without_their_history_are_rebuilt(folder):
+    shutil.rmtree(folder / ".snakemake")
+    assert planned(folder) >= {log.stem for log in folder.glob("logs/small/*.log")}
+
+
+@pytest.mark.parametrize(
+    ("file", "jobs"),
+    [
+        ("reports/deck/slides.qmd", DOCUMENT),
+        ("src/co2cast/figures/deck_data.py", {"deck_figures", *DOCUMENT}),
+        ("src/co2cast/models/peers.py", {"deck_baselines", "deck_comparison", *SLIDES}),
+        ("src/co2cast/models/pooled.py", set()),
+    ],
+)
+def test_an_edited_slide_or_module_reruns_what_depends_on_it(folder, code, file, jobs):
+    (code / file).write_text((code / file).read_text() + "\nEDITED = True\n")
+    try:
+        assert planned(folder) == jobs
+    finally:
+        shutil.copy2(ROOT / file, code / file)
+
+
+def with_variable(name):
+    return {"data.variables": {"co2": "co2", "R&D_%": "energy", name: name}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"deck.lagg": 1}, "unknown key 'studies.small.deck.lagg'"),
+        ({"country": "Norwey"}, "Did you mean 'Norway'"),
+        (with_variable("snow"), "snow"),
+        (with_variable("holed") | {"deck.test_years": 2}, "'holed' has no value in 1995"),
+        (with_variable("copy"), "'copy' is collinear with 'R&D_%'"),
+        ({"deck.test_years": 12}, "Too few years: there are 18"),
+        ({"deck.masks.basic": "mask.csv"}, "mask.csv"),
+        (
+            {
+                "data.download": {
+                    "url": "http://127.0.0.1/",
+                    "file": "my data.csv",
+                    "sha256": "a" * 64,
+                }
+            },
+            "checksum",
+        ),
+    ],
+)
+def test_bad_input_names_its_cause_and_leaves_the_results(folder, changes, message):
+    before, data = results(folder), (folder / "my data.csv").read_bytes()
+    configure(folder, changes, OTHER_PARTS)
+    output = co2cast(folder, "run", succeeds=False)
+    assert message in output
+    assert "Traceback" not in output
+    assert len(output.splitlines()) <= 8
+    assert_same(results(folder), before)
+    assert (folder / "my data.csv").read_bytes() == data
+
+
+def test_undoing_a_bad_key_reruns_no_result(folder):
+    configure(folder, {"deck.test_years": 12}, OTHER_PARTS)
+    for _ in range(2):
+        assert "Too few years" in co2cast(folder, "run", succeeds=False)
+    configure(folder, without=OTHER_PARTS)
+    assert planned(folder) == set()

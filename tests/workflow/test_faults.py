@@ -1,0 +1,131 @@
+"""Kills, full disks, rival runs and a cluster: each must end in the undisturbed run's bytes."""
+
+import os
+import re
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+from helpers import CO2CAST, co2cast, pdf_text
+from small_study import assert_same, clone, create, on_slurm, planned, results
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = create(tmp_path_factory.mktemp("undisturbed"))
+    co2cast(folder, "run", "--cores", "1")
+    return folder
+
+
+def start(folder, *arguments, **options):
+    return subprocess.Popen(
+        [CO2CAST, "run", *arguments],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        **options,
+    )
+
+
+def wait_for(file, process):
+    while not file.exists():
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.02)
+
+
+def finished_logs(folder):
+    logs = folder.glob("logs/small/*.log")
+    return {log: log.stat().st_mtime_ns for log in logs if "done: " in log.read_text()}
+
+
+def test_names_stay_text_in_every_document(undisturbed):
+    study = undisturbed / "results/small"
+    text = pdf_text(study / "regression/slides.pdf")
+    assert all(name in text for name in ("R&D_%", "Côte d'Ivoire", "<b>", "=1+1"))
+    assert "\n'=1+1," in (study / "regression/criteria.csv").read_text()
+    assert "Across 3 countries" in pdf_text(study / "deck/slides.pdf")
+
+
+def test_a_run_killed_three_times_ends_the_same_and_repeats_no_finished_job(undisturbed, tmp_path):
+    folder = create(tmp_path / "Zoë's other folder")
+    for job in ("deck_years", "deck_tables", "render_deck"):
+        process = start(folder, "--cores", "2")
+        wait_for(folder / f"logs/small/{job}.log", process)
+        if job == "deck_years":
+            assert "Another run" in co2cast(folder, "run", "--unlock", succeeds=False)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+        co2cast(folder, "run", "--unlock")
+        # On each core, one job may have ended too late for Snakemake to hear of it.
+        assert len({log.stem for log in finished_logs(folder)} & planned(folder)) <= 2
+    co2cast(folder, "run", "--cores", "2")
+    assert_same(results(folder), results(undisturbed))
+
+
+def test_two_runs_that_start_together_do_not_mix(undisturbed, tmp_path):
+    folder = clone(undisturbed, tmp_path)
+    (folder / "results/small/deck/slides.pdf").unlink()
+    rivals = [start(folder), start(folder)]
+    outputs = "".join(process.communicate()[0] for process in rivals)
+    assert sorted(process.returncode for process in rivals) == [0, 1]
+    assert "Another run" in outputs
+    assert_same(results(folder), results(undisturbed))
+
+
+def test_a_full_disk_leaves_no_part_of_a_result(undisturbed, tmp_path):
+    folder = clone(undisturbed, tmp_path)
+    report = folder / "results/small/outlook/report.html"
+    room = report.stat().st_size // 2
+    report.unlink()
+    process = start(
+        folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
+    assert "error: small: [Errno 27] File too large" in process.communicate()[0]
+    assert process.returncode == 1
+    assert results(folder).items() < results(undisturbed).items()
+    co2cast(folder, "run")
+    assert_same(results(folder), results(undisturbed))
+
+
+def test_a_failed_render_leaves_no_slides(undisturbed, tmp_path):
+    folder = clone(undisturbed, tmp_path)
+    broken = tmp_path / "quarto"
+    broken.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && echo 1.9.38 && exit\n'
+        "echo half > slides.pdf; echo ERROR: out of ink; exit 1\n"
+    )
+    broken.chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    output = co2cast(folder, "run", "deck", "--forcerun", "render", succeeds=False, env=env)
+    assert "out of ink" in output
+    assert not (folder / "results/small/deck/slides.pdf").exists()
+    assert results(folder).items() < results(undisturbed).items()
+    assert (folder / "my data.csv").read_bytes() == (undisturbed / "my data.csv").read_bytes()
+
+
+def test_a_sharded_run_on_slurm_gives_the_local_results(undisturbed, tmp_path):
+    shards = {"deck.replicates_per_job": 2000, "outlook.shards": 2}
+    folder = create(tmp_path / "on the clüster", shards)
+    _, jobs = on_slurm(folder)
+    ours, theirs = (
+        {name: content for name, content in results(place).items() if "provenance" not in name}
+        for place in (folder, undisturbed)
+    )
+    assert_same(ours, theirs)
+    assert set(jobs["STATE"]) == {"COMPLETED"}
+    assert jobs["COMMENT"].str.contains("deck_error_shard").sum() == 3
+    assert "BLAS threads: 1" in (folder / "logs/small/deck_backtest.log").read_text()
+
+
+def test_a_job_that_fails_on_slurm_is_retried_with_more_memory_and_explained(tmp_path):
+    folder = create(tmp_path, {"data.variables": {"co2": "smoke"}})
+    output, jobs = on_slurm(folder, "--retries", "1", succeeds=False)
+    assert re.search("error: small: .*smoke", output)
+    first, second = sorted(jobs["MIN_MEMORY"].str.rstrip("M").astype(int))
+    assert second == pytest.approx(2 * first, abs=1)
