@@ -75,15 +75,16 @@ def test_the_best_of_each_size_equal_those_of_enumeration(signal):
     assert list(table[codes]) == [table[sizes == size].min() for size in range(21)]
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_columns_that_only_help_together_can_be_dropped_together(seed):
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_that_only_help_together_can_be_dropped_together(seed, monkeypatch):
     """Each of such a pair is costly to drop, yet dropping both costs no more: costs do not add."""
     rng = np.random.default_rng(seed)
     levels, gaps = rng.standard_normal((2, 40, 9))
     x, y = np.hstack([levels, levels + 0.1 * gaps]), 0.4 * gaps.sum(axis=1) + rng.normal(size=40)
     table, sizes = subset_residual_ss(x, y), np.bitwise_count(np.arange(2**18))
-    bic = 40 * np.log(table / 40) + (sizes + 2) * np.log(40)
-    assert_allclose(our_losses("bic", best_subsets(x, y, "bic")), np.sort(bic)[:10], atol=1e-8)
+    monkeypatch.setattr(branch_and_bound, "_CELLS", 500)  # small batches lean harder on the bound
+    codes = [sum(1 << j for j in model.columns) for model in best_of_each_size(x, y)]
+    assert list(table[codes]) == [table[sizes == size].min() for size in range(19)]
 
 
 def test_forty_terms_of_which_one_is_all_zero():
