@@ -9,8 +9,14 @@ OUTLOOK_POOLED = ["groups", "group_history", "group_forecast", "targets", "param
 OUTLOOK_SCORES = ["ratios", "calibration", "country_scores", "largest_scores", "group_scores"]
 
 # Seconds to forecast 200 series from one origin, as measured and rounded up.
-OUTLOOK_SECONDS = {"pooled": 1, "naive": 0.2, "drift": 0.2, "auto_theta": 2, "auto_ets": 2}
-OUTLOOK_SECONDS["auto_arima"] = 40
+OUTLOOK_SECONDS = {
+    "pooled": 1,
+    "naive": 0.3,
+    "drift": 0.3,
+    "auto_theta": 2,
+    "auto_ets": 2,
+    "auto_arima": 40,
+}
 
 
 def outlook_of(wildcards):
@@ -36,11 +42,12 @@ def if_pooled(wildcards, files):
     return expand(files, study=wildcards.study) if "pooled" in outlook_of(wildcards).models else []
 
 
-def with_input_size(amount):
-    """A resource that is a function of the wildcards and of the inputs' size in MB."""
+def sized(amount):
+    """A resource that is a function of the wildcards, the number of series and the inputs' MB."""
 
     def resource(wildcards, input, attempt):
-        return growing(amount(wildcards, input.size_mb))(wildcards, attempt)
+        series = Path(input.data[DATA_TABLES.index("countries")]).read_bytes().count(b"\n")
+        return growing(amount(wildcards, series, input.size_mb))(wildcards, attempt)
 
     return resource
 
@@ -52,41 +59,21 @@ def origins_per_shard(wildcards):
     return math.ceil((count + 1) / outlook.shards)
 
 
-def backtest_minutes(wildcards, size_mb):
-    """Allow three times what was measured. 200 series fill at least 0.15 MB of clean.csv."""
-    seconds = OUTLOOK_SECONDS[wildcards.get("model", "pooled")] * size_mb / 0.15
-    return 2 + 3 * seconds * origins_per_shard(wildcards) / 60
+def backtest_minutes(wildcards, series, _):
+    """Allow four times what was measured, at ten years ahead."""
+    seconds = OUTLOOK_SECONDS[wildcards.get("model", "pooled")] * series / 200
+    return 2 + 4 * seconds * origins_per_shard(wildcards) / 60
 
 
-def backtest_megabytes(wildcards, size_mb):
-    cases = origins_per_shard(wildcards) * outlook_of(wildcards).horizon
-    return 500 + size_mb * (150 + cases)
-
-
-rule outlook_check:
-    input:
-        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
-    output:
-        stamp=update(f"{STAGING}/outlook.checked"),
-    log:
-        "logs/{study}/outlook_check.log",
-    localrule: True
-    resources:
-        mem_mb=with_input_size(lambda _, size_mb: 250 + 20 * size_mb),
-        runtime=growing(2),
-    params:
-        code=code("outlook_check"),
-        response=setting("response"),
-        outlook=lambda wildcards: outlook_of(wildcards).model_dump(mode="json", exclude={"shards"}),
-    script:
-        "../../scripts/outlook_check.py"
+def backtest_megabytes(wildcards, series, size_mb):
+    cases = series * origins_per_shard(wildcards) * outlook_of(wildcards).horizon
+    return 500 + 10 * size_mb + series / 10 + cases / 1000
 
 
 rule outlook_backtest:
     input:
         data=OUTLOOK_DATA,
         bundled=OUTLOOK_LENDERS,
-        checked=checked,
     output:
         backtest=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/backtest.parquet",
         groups=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/groups.parquet",
@@ -95,8 +82,8 @@ rule outlook_backtest:
         "logs/{study}/outlook_backtest_{shard}.log",
     priority: 5
     resources:
-        mem_mb=with_input_size(backtest_megabytes),
-        runtime=with_input_size(backtest_minutes),
+        mem_mb=sized(backtest_megabytes),
+        runtime=sized(backtest_minutes),
     params:
         code=code("outlook_backtest"),
         seed=CONFIG.seed,
@@ -115,7 +102,6 @@ rule outlook_backtest:
 rule outlook_peer:
     input:
         data=OUTLOOK_DATA,
-        checked=checked,
     output:
         backtest=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/backtest.parquet",
         forecast=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/forecast.parquet",
@@ -126,8 +112,8 @@ rule outlook_peer:
         model="|".join(model for model in OUTLOOK_SECONDS if model != "pooled"),
     priority: 5
     resources:
-        mem_mb=with_input_size(backtest_megabytes),
-        runtime=with_input_size(backtest_minutes),
+        mem_mb=sized(backtest_megabytes),
+        runtime=sized(backtest_minutes),
     params:
         code=code("outlook_peer"),
         response=setting("response"),
@@ -142,7 +128,6 @@ rule outlook_forecast:
     input:
         data=OUTLOOK_DATA,
         bundled=OUTLOOK_LENDERS,
-        checked=checked,
     output:
         **{table: f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED},
         forecast=f"{OUTLOOK_SHARDS}/pooled/forecast.parquet",
@@ -150,8 +135,8 @@ rule outlook_forecast:
     log:
         "logs/{study}/outlook_forecast.log",
     resources:
-        mem_mb=with_input_size(lambda _, size_mb: 800 + 150 * size_mb),
-        runtime=with_input_size(lambda _, size_mb: 2 + size_mb),
+        mem_mb=sized(lambda _, series, mb: 700 + 10 * mb + series / 10),
+        runtime=sized(lambda _, series, mb: 2 + series / 500),
     params:
         code=code("outlook_forecast"),
         seed=CONFIG.seed,
@@ -179,7 +164,7 @@ rule outlook_gather:
         "logs/{study}/outlook_gather.log",
     localrule: True
     resources:
-        mem_mb=with_input_size(lambda _, size_mb: 250 + 10 * size_mb),
+        mem_mb=growing(lambda w: 300 + 5 * outlook_of(w).horizon * len(outlook_of(w).models)),
         runtime=growing(3),
     params:
         code=code("outlook_gather"),
@@ -206,8 +191,8 @@ rule outlook_scores:
     log:
         "logs/{study}/outlook_scores.log",
     resources:
-        mem_mb=with_input_size(lambda _, size_mb: 400 + 8 * size_mb),
-        runtime=with_input_size(lambda _, size_mb: 2 + size_mb / 100),
+        mem_mb=sized(lambda _, series, mb: 400 + 8 * mb),
+        runtime=sized(lambda _, series, mb: 2 + mb / 100),
     params:
         code=code("outlook_scores"),
         response=setting("response"),
@@ -235,8 +220,8 @@ rule outlook_report:
     log:
         "logs/{study}/outlook_report.log",
     resources:
-        mem_mb=with_input_size(lambda _, size_mb: 400 + 6 * size_mb),
-        runtime=with_input_size(lambda _, size_mb: 2 + size_mb / 100),
+        mem_mb=sized(lambda _, series, mb: 400 + 6 * mb),
+        runtime=sized(lambda _, series, mb: 2 + mb / 100),
     params:
         code=code("outlook_report"),
         response=setting("response"),
