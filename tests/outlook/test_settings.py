@@ -64,7 +64,7 @@ def test_the_check_refuses(tmp_path, walks, write_data, block, message):
     [
         (2, 4, {}, "can forecast no series.*fewer than 5 yearly changes"),
         (5001, 2, {}, "at most 5,000 series"),
-        (500, 60, {"origins": "all", "horizon": 40}, "3,000,000 forecasts"),
+        (500, 60, {"origins": "all", "horizon": 40}, "1,830,000 forecasts"),
     ],
 )
 def test_too_little_or_too_much_is_refused(

@@ -8,11 +8,11 @@ from co2cast.data.study import read_countries
 from co2cast.errors import InputError, listing
 from co2cast.outlook.eligibility import obstacles
 from co2cast.outlook.groups import read_groups
-from co2cast.outlook.origins import origin_years
+from co2cast.outlook.origins import backtest_folds
 from co2cast.outlook.panel import read_history
 from co2cast.outlook.targets import ceilings
 
-MOST_SERIES, MOST_CASES = 5_000, 2_500_000
+MOST_SERIES, MOST_CASES = 5_000, 1_800_000  # the scores of that many cases take under 2 GB
 
 
 def check_outlook(folder: Path, response: str, outlook: Mapping[str, Any]) -> None:
@@ -24,11 +24,11 @@ def check_outlook(folder: Path, response: str, outlook: Mapping[str, Any]) -> No
             f"The outlook takes at most {MOST_SERIES:,} series, and the data has {series:,}."
             " Split it into several studies."
         )
-    origins = len(origin_years(panel.index, outlook["origins"], horizon))
-    if (cases := series * origins * horizon * models) > MOST_CASES:
+    folds = backtest_folds(panel.index, outlook["origins"], horizon)
+    if (cases := series * models * sum(fold.stop - fold.split for fold in folds)) > MOST_CASES:
         raise InputError(
-            f"The backtest would make {cases:,} forecasts ({series:,} series, {origins} origins,"
-            f" {horizon} years, {models} models), and the limit is {MOST_CASES:,}."
+            f"The backtest would make {cases:,} forecasts ({series:,} series, {len(folds)} origins,"
+            f" {models} models), and the limit is {MOST_CASES:,}."
             " Name fewer 'outlook.origins' or 'outlook.models'."
         )
     if (reasons := obstacles(panel)).ne("").all():

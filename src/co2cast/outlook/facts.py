@@ -6,7 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from co2cast.data.study import credit_line, read_countries, read_variables
+from co2cast.data.countries import UNNAMED
+from co2cast.data.periods import frequency
+from co2cast.data.study import credit_line, read_countries, read_panel, read_variables
 from co2cast.models.pooled import TRAINING_HORIZONS
 from co2cast.outlook.league import LARGEST
 from co2cast.outlook.panel import covariates, read_annual
@@ -30,7 +32,8 @@ def report_facts(
 ) -> Facts:
     """Return what the template prints. The tables of `pooled` are absent if it did not run."""
     panel, variables = read_annual(folder, response), read_variables(folder)
-    names = read_countries(folder)["name"].to_dict()
+    subject = variables.loc[response, "name"] or response
+    names = read_countries(folder)["name"].replace(UNNAMED, subject).to_dict()
     model = shown_model(models, tables)
     places = describe_places(panel, names, model, tables)
     countries = [place for place in places if not place["members"] and place["forecast"]]
@@ -41,10 +44,11 @@ def report_facts(
     helpers = {key: name for key, name in offered.items() if COVARIATE_TERMS[key] in terms}
     used = list(dict.fromkeys([response, *helpers.values()]))
     return {
-        "subject": variables.loc[response, "name"] or response,
+        "subject": subject,
         "unit": variables.loc[response, "unit"],
         "credit": credit_line(variables, used),
         "variables": rows(variables.loc[used].reset_index()),
+        "frequency": frequency(read_panel(folder, response).index),
         "first_year": panel.index[0].year,
         "origin": panel.index[-1].year,
         "horizon": tables["forecast"]["period"].nunique(),
