@@ -6,7 +6,10 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from helpers import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def benchmark(folder, real_data, *arguments):
