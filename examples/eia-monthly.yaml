@@ -17,8 +17,8 @@ studies:
         waves: log(co2) ~ trend(knots=[2007-01]) + fourier(K=3) + spike(2020Q2)
         # Last month and last year carry forward what a trend misses.
         lags: log(co2) ~ season() + lag(log(co2), [1, 2, 12, 13]) + spike(2020-04)
-      select: >-
-        diff(log(co2), 12) ~ lag(diff(log(co2), 12), 1) + lag(diff(log(co2), 12), 2)
-        + lag(diff(log(co2), 12), 12) + step(2008-01) + easter()
+      # Which terms explain the change from one month to the next?
+      select: diff(log(co2)) ~ season() + easter() + lag(diff(log(co2)), 1:3) + trend()
+      forced: [season()]
       horizon: 24
       folds: {horizon: 12}

@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
-from co2cast.pipeline.job import Outputs, run
+from co2cast.pipeline.job import Outputs, run, say
 from co2cast.regression.results import describe, fit_study
 from co2cast.regression.study import load_study
 from co2cast.tables import write_table
+from co2cast.terms.formula import POLYNOMIAL_WARNING
 
 
 def main(
     data: list[Path], country: str | None, response: str, settings: dict, seed: int, out: Outputs
 ) -> None:
     study = load_study(data[0].parent, country, response, settings)
+    if names := [name for name, one in study.models.items() if one.design.formula.is_polynomial]:
+        say(f"warning: model '{names[0]}': {POLYNOMIAL_WARNING}")
     estimates, tables = fit_study(study, seed)
     for name, table in (tables | describe(study, estimates, seed)).items():
         write_table(table, getattr(out, name))

@@ -21,7 +21,7 @@ def main(
     out: Outputs,
 ) -> None:
     results = read_tables(tables)
-    for name in ("criteria", "folds"):  # years are periods too, and so text
+    for name in ("criteria", "folds", "models"):  # years are periods too, and so text
         results[name] = results[name].astype({"first": str, "last": str})
     variables, countries = read_variables(data[0].parent), read_countries(data[0].parent)
     response = results["series"]["variable"].iloc[0]

@@ -18,12 +18,21 @@ from co2cast.terms.parse import parse_formula
         ("log(y) ~ trend(knots = c(2007, 1990))", "log(y) ~ trend(knots=[1990, 2007])"),
         ("y ~ trend(knots='2008 q3', degree=2)", "y ~ trend(knots=[2008Q3], degree=2)"),
         ("y ~ spike(2020-04) + step(“2020-03-09”)", "y ~ spike(2020-04) + step(2020-03-09)"),
-        ("y ~ fourier(2) + fourier(k=1, period=52.18)", "y ~ fourier(K=2) + fourier(K=1, period=52.18)"),
-        ("y ~ lag(x) + lag(z, [2, 1, 3]) + lag(w, [1, 12])", "y ~ lag(x, 1) + lag(z, 1:3) + lag(w, [1, 12])"),
+        (
+            "y ~ fourier(2) + fourier(k=1, period=52.18)",
+            "y ~ fourier(K=2) + fourier(K=1, period=52.18)",
+        ),
+        (
+            "y ~ lag(x) + lag(z, [2, 1, 3]) + lag(w, [1, 12])",
+            "y ~ lag(x, 1) + lag(z, 1:3) + lag(w, [1, 12])",
+        ),
         ("diff(log(y), 12) ~ diff(log(lag(x, 0:1)))", "diff(log(y), 12) ~ lag(diff(log(x)), 0:1)"),
-        ("y ~ holiday(de-by) + holiday('US') + easter()", "y ~ holiday(DE-BY) + holiday(US) + easter()"),
+        (
+            "y ~ holiday(de-by) + holiday('US') + easter()",
+            "y ~ holiday(DE-BY) + holiday(US) + easter()",
+        ),
     ],
-)  # fmt: skip
+)
 def test_spellings(written, read):
     assert str(parse_formula(written)) == read
 

@@ -44,31 +44,9 @@ def regression_minutes(seconds_an_origin):
     return minutes
 
 
-rule regression_check:
-    input:
-        data=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
-    output:
-        stamp=update(f"{STAGING}/regression.checked"),
-    log:
-        "logs/{study}/regression_check.log",
-    localrule: True
-    resources:
-        mem_mb=growing(regression_memory),
-        runtime=growing(5),
-    params:
-        code=code("regression_check"),
-        country=setting("country"),
-        response=setting("response"),
-        settings=regression_keys(*REGRESSION_MODELS, "horizon", "scenarios", "folds"),
-        seed=CONFIG.seed,
-    script:
-        "../../scripts/regression_check.py"
-
-
 rule regression_fit:
     input:
         data=REGRESSION_DATA,
-        checked=checked,
     output:
         **{table: f"{REGRESSION}/{table}.csv" for table in REGRESSION_FITS},
         criteria=report(
@@ -95,7 +73,6 @@ rule regression_fit:
 rule regression_backtest:
     input:
         data=REGRESSION_DATA,
-        checked=checked,
     output:
         backtest=f"{REGRESSION}/backtest.parquet",
         folds=f"{REGRESSION}/folds.csv",
@@ -117,7 +94,6 @@ rule regression_backtest:
 rule regression_baselines:
     input:
         data=REGRESSION_DATA,
-        checked=checked,
     output:
         baselines=f"{REGRESSION}/baselines.parquet",
     log:

@@ -49,7 +49,7 @@ class Averaging(Section):
     """The g-prior: g = rows, g = max(rows, columns²), or the hyper-g prior with a = 3."""
     model_prior: Literal["uniform", "bernoulli", "beta_binomial"] = "uniform"
     """All models alike, terms in by independent tosses, or tosses of a coin of unknown bias."""
-    prior_inclusion: float = Field(0.5, gt=0, lt=1)
+    prior_inclusion: float = Field(default=0.5, gt=0, lt=1)
     """A term's prior probability, under `bernoulli` and `beta_binomial`."""
     method: Literal["auto", "exact", "gibbs"] = "auto"
     """`auto` enumerates every model where that is quick, and otherwise samples."""
@@ -86,9 +86,9 @@ class Semiconjugate(Sampling):
 class Folds(Section):
     """How forecasts are tested on the rows that all models share."""
 
-    initial: int | None = Field(None, ge=2)
+    initial: int | None = Field(default=None, ge=2)
     """Training rows at the first origin. By default half of the rows."""
-    step: int | None = Field(None, ge=1)
+    step: int | None = Field(default=None, ge=1)
     """Periods between origins. By default enough to leave 20 on annual data, and otherwise 10."""
     horizon: Horizon | None = None
     """Periods forecast from each origin. By default the regression's `horizon`."""

@@ -14,7 +14,8 @@ from co2cast.regression.highlights import Tables, highlights, select, shorten
 from co2cast.terms.formula import Formula, Intervention, Trend
 from co2cast.terms.parse import parse_formula
 
-MOST_ROWS = 7
+MOST_ROWS = 8
+_SEASONAL = "(season|cos|sin) "  # these columns are many, and so come last
 CRITERION_NAMES = {
     "r2": "R²",
     "adj_r2": "adjusted R²",
@@ -32,14 +33,11 @@ def regression_facts(
     """Return everything that reports/regression/slides.qmd prints."""
     shown = highlights(tables)
     formulas = [parse_formula(text, list(variables.index)) for text in settings.formulas]
-    models = [
-        [shorten(row.model, 16), shorten(row.formula, 90), f"{row.first} to {row.last}"]
-        for row in tables["models"].itertuples()
-    ]
     return {
         "country": "" if country == "series" else shorten(country, 40),
         "data": _data(tables["series"], variables, formulas),
-        "model_pages": [models[start : start + 6] for start in range(0, len(models), 6)],
+        "model_pages": _model_pages(tables["models"]),
+        "ragged": tables["models"]["last"].min() < tables["series"]["period"].iloc[-1],
         "polynomial": any(formula.is_polynomial for formula in formulas),
         "dated_terms": any(map(_has_dates, formulas)),
         "has_effects": len(tables["effects"]) > 0,
@@ -64,10 +62,24 @@ def _data(series: pd.DataFrame, variables: pd.DataFrame, formulas: list[Formula]
         "frequency": frequency(parse_periods(series["period"])),
         "first": series["period"].iloc[0],
         "last": series["period"].iloc[-1],
-        "last_value": series["actual"].iloc[-1],
         "credit": shorten(credit_line(variables, used), 220),
         "note": shorten(variables.loc[response, "note"], 150),
     }
+
+
+def _model_pages(models: pd.DataFrame) -> list[list[list[str]]]:
+    """Spread the models over as many slides as their formulas need."""
+    pages: list[list[list[str]]] = []
+    room = 0.0
+    for row in models.itertuples():
+        cells = [shorten(row.model), shorten(row.formula, 220), f"{row.first} to {row.last}"]
+        lines = len(" ".join(cells)) // 68 + 1.3
+        if lines > room:
+            pages.append([])
+            room = 12
+        pages[-1].append(cells)
+        room -= lines
+    return pages
 
 
 def _has_dates(formula: Formula) -> bool:
@@ -117,6 +129,7 @@ def _coefficient_cells(row: Any) -> list[str]:
 
 def _coefficients(tables: Tables, name: str) -> Facts:
     rows = select(tables["coefficients"], model=name)
+    rows = rows.sort_values("term", key=lambda terms: terms.str.match(_SEASONAL), kind="stable")
     return {
         "response": shorten(select(tables["models"], model=name)["response"].iloc[0], 30),
         "count": len(rows),
@@ -135,11 +148,11 @@ def _selection(tables: Tables, settings: Regression) -> Facts:
         "response": shorten(model["response"], 30),
         "forced": shorten(", ".join(settings.forced), 50),
         "table": [
-            [shorten(str(row.terms), 52), _cell(row, settings.criterion)]
+            [shorten(str(row.terms), 70), _cell(row, settings.criterion)]
             for row in tables["subsets"][:5].itertuples()
         ],
         "averaging": settings.averaging.model_dump(),
-        "likeliest": shorten(str(likeliest["terms"]), 60),
+        "likeliest": shorten(str(likeliest["terms"]), 90),
         "probability": likeliest["probability"],
         "rhat": inclusion["rhat"].max() if sampled else None,
         "sampled": sampled,

@@ -21,9 +21,9 @@ from co2cast.regression.highlights import (
 Facts = dict[str, Any]
 
 
-def brief(value: float) -> str:
+def brief(value: float, digits: int = 3) -> str:
     """Print a number so that a table's column stays narrow."""
-    return compact(value) if 1e6 <= abs(value) < 1e15 else number(value)
+    return compact(value) if 1e6 <= abs(value) < 1e15 else number(value, digits)
 
 
 def trial_facts(tables: Tables, settings: Regression) -> Facts:
@@ -62,6 +62,7 @@ def _rolling(tables: Tables, scores: pd.DataFrame, settings: Regression) -> Fact
         "models": len(ours),
         "best": _entrant(ours),
         "baseline": _entrant(baselines),
+        "beats_baseline": bool(ours["crps"].min() < baselines["crps"].min()),
         "nearest_winner": shorten(winners["model"].iloc[0]),
         "farthest_winner": shorten(winners["model"].iloc[-1]),
         "farthest_cases": winners["cases"].iloc[-1],
@@ -82,7 +83,11 @@ def _entrant(scores: pd.DataFrame) -> Facts | None:
     if scores.empty:
         return None
     best = scores.iloc[0]
-    return {"name": shorten(best["model"]), "crps": best["crps"], "coverage": best["coverage_95"]}
+    return {
+        "name": shorten(best["model"]),
+        "crps": brief(best["crps"]),
+        "coverage": best["coverage_95"],
+    }
 
 
 def _contrast(scores: pd.DataFrame, name: str) -> Facts:
@@ -90,7 +95,7 @@ def _contrast(scores: pd.DataFrame, name: str) -> Facts:
     rows = select(scores, model=name)
     scheme = "rolling" if len(select(rows, scheme="rolling")) else "split"
     crps = select(rows, scheme=scheme).set_index("kind")["crps"]
-    return {"name": shorten(name), "scheme": scheme, **crps}
+    return {"name": shorten(name), "scheme": scheme, **crps.map(brief)}
 
 
 def forecast_facts(tables: Tables, settings: Regression) -> Facts:
@@ -105,17 +110,17 @@ def forecast_facts(tables: Tables, settings: Regression) -> Facts:
     return {
         "name": shorten(shown.forecaster),
         "period": best["period"],
-        "median": brief(best["q0.5"]),
+        "median": brief(best["q0.5"], 4),
         "interval": _interval(best, "q0.025", "q0.975"),
         "autocorrelated": bool((test["p_value"] < 0.05).any()),
         "below_zero": bool(best["q0.025"] < 0 < tables["series"]["actual"].min()),
         "count": len(ex_ante),
-        "lowest": brief(ex_ante["q0.5"].min()),
-        "highest": brief(ex_ante["q0.5"].max()),
+        "lowest": brief(ex_ante["q0.5"].min(), 4),
+        "highest": brief(ex_ante["q0.5"].max(), 4),
         "table": [
             [
                 shorten(row["model"]),
-                brief(row["q0.5"]),
+                brief(row["q0.5"], 4),
                 _interval(row, "q0.1", "q0.9"),
                 _interval(row, "q0.025", "q0.975"),
             ]
@@ -127,7 +132,7 @@ def forecast_facts(tables: Tables, settings: Regression) -> Facts:
             {
                 "name": shorten(row["scenario"], 18),
                 "assumes": shorten(_assumptions(settings.scenarios[row["scenario"]]), 40),
-                "median": brief(row["q0.5"]),
+                "median": brief(row["q0.5"], 4),
             }
             for _, row in scenarios[:MOST_SCENARIOS].iterrows()
         ],
@@ -146,4 +151,4 @@ def _assumptions(scenario: Mapping[str, Assumption]) -> str:
 
 
 def _interval(row: pd.Series, lower: str, upper: str) -> str:
-    return f"{brief(row[lower])} to {brief(row[upper])}"
+    return f"{brief(row[lower], 4)} to {brief(row[upper], 4)}"

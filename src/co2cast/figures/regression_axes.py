@@ -36,7 +36,7 @@ def draw_series(axes: Axes, series: pd.DataFrame, label: str | None = "observed"
 
 
 def label_y(axes: Axes, text: str) -> None:
-    axes.set_ylabel(wrap(text, 28, lines=3))
+    axes.set_ylabel(wrap(text, 26, lines=3))
 
 
 def legend_above(axes: Axes, columns: int = 4) -> None:
@@ -51,5 +51,5 @@ def panels(count: int, height: float, *, sharey: bool) -> tuple[Figure, list[Axe
     for unused in grid[count:]:
         unused.remove()
     for axes in grid[:count]:
-        time_axis(axes, ticks=8 if count == 1 else 5)
+        time_axis(axes, ticks={1: 8, 2: 6, 3: 4}[columns])
     return figure, grid[:count]

@@ -60,7 +60,7 @@ def effects_figure(effects: pd.DataFrame, models: pd.DataFrame, criteria: pd.Dat
         if term.startswith(("season(", "fourier(")):  # a long run of seasons is only a blur
             rows = rows[-(800 if "period=" in term else 112 if "K=" in term else 36) :]
         axes.plot(dates(rows["period"]), rows["effect"], color=BLUE, linewidth=0.9)
-        axes.set_title(f"{shorten(term, 26)}\nin {shorten(name)}", fontsize=7.5)
+        axes.set_title(f"{shorten(term, 25)}\nin {shorten(name)}", fontsize=7)
         axes.set_ylabel(shorten(responses[name], 14), fontsize=7)
     return figure
 
@@ -72,7 +72,7 @@ def inclusion_figure(inclusion: pd.DataFrame) -> Figure:
     axes = figure.subplots()
     places = np.arange(len(rows))
     axes.barh(places, rows["inclusion"], color=BLUE, height=0.6)
-    axes.set_yticks(places, [shorten(term) for term in rows["term"]])
+    axes.set_yticks(places, [shorten(term, 24) for term in rows["term"]])
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel="Inclusion probability")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", visible=False)

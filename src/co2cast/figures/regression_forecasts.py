@@ -35,7 +35,8 @@ def horizon_figure(by_horizon: pd.DataFrame, scores: pd.DataFrame, unit: str) ->
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     compact_ticks(axes.yaxis)
     label_y(axes, f"CRPS ({unit})" if unit else "CRPS")
-    figure.legend(axes.lines, [line.get_label() for line in axes.lines], loc="outside right center")
+    names = [str(line.get_label()) for line in axes.lines]  # or one starting with _ is hidden
+    figure.legend(axes.lines, names, loc="outside right center")
     return figure
 
 
@@ -76,7 +77,7 @@ def scenario_figure(series: pd.DataFrame, forecasts: pd.DataFrame, label: str) -
         draw_series(axes, _recent(series, len(rows), times=2))
         axes.plot(dates(ex_ante["period"]), ex_ante["q0.5"], ".--", color=GREY, markersize=2)
         draw_fan(axes, dates(rows["period"]), rows, ORANGE)
-        axes.set_title(f"Scenario: {shorten(name, 18)}")
+        axes.set_title(shorten(name, 18))
     label_y(grid[0], label)
     return figure
 

@@ -121,4 +121,4 @@ def _correlation_root(shocks: Floats) -> Floats:
     unit = shared / np.where(length > 0, length, 1)
     correlation = unit.T @ unit * len(shared) / (len(shared) + 1)
     np.fill_diagonal(correlation, 1)
-    return np.linalg.cholesky(correlation)
+    return np.linalg.cholesky(correlation).astype(float)

@@ -1,15 +1,26 @@
 """Everything that would stop a study's regression, found before any result is replaced."""
 
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
 from co2cast.errors import InputError, suggest
 from co2cast.regression.backtests import forecast_fold
 from co2cast.regression.blame import naming
 from co2cast.regression.results import fit_study
-from co2cast.regression.study import Study
+from co2cast.regression.study import Study, load_study
 
 
-def check_study(study: Study, seed: int) -> None:
+def check_regression(
+    folder: Path, country: str | None, response: str, settings: Mapping[str, Any], seed: int
+) -> None:
+    """Check the whole `regression` block against the clean tables in `folder`."""
+    check_models(load_study(folder, country, response, settings), seed)
+
+
+def check_models(study: Study, seed: int) -> None:
     """Raise InputError if a model cannot be fitted, forecast or tested as the config asks."""
-    models = study.models()
+    models = study.models
     predictors = [name for model in models.values() for name in model.design.formula.predictors]
     for name, scenario in study.settings.scenarios.items():
         if unused := [variable for variable in scenario if variable not in predictors]:

@@ -59,7 +59,8 @@ def _in_own_unit(fit: LeastSquares, design: Design, actual: Floats) -> Criteria:
     back = criteria(replace(fit, residuals=errors, total_ss=len(actual) * actual.var()))
     cv = own.cv
     if np.isfinite(cv):
-        cv = np.mean(errors_in_own_unit(fit.residuals / (1 - fit.leverage), design, actual) ** 2)
+        left_out = errors_in_own_unit(fit.residuals / (1 - fit.leverage), design, actual)
+        cv = float(np.mean(left_out**2))
     return replace(
         back, aic=own.aic + jacobian, aicc=own.aicc + jacobian, bic=own.bic + jacobian, cv=cv
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from co2cast.regression.methods import Model
 from co2cast.terms.design import evaluate, numbers, require_values
 from co2cast.terms.frame import by_period
 
-Scenario = pd.DataFrame | Mapping[str, float | Sequence[float]]
+Scenario: TypeAlias = pd.DataFrame | Mapping[str, float | Sequence[float]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,13 +97,15 @@ class Fit:
     def _read(self, scenario: Scenario) -> dict[str, Assumption]:
         """A table with periods is matched by period, and anything else by position."""
         design = self.model.design
+        predictors = design.formula.predictors
         if isinstance(scenario, pd.DataFrame):
             table = by_period(scenario)
+            if set(predictors) <= set(table):  # so no other column can be a misspelt predictor
+                table = table[predictors]
             if isinstance(table.index, pd.PeriodIndex):
                 first = design.periods[design.origin] + 1
                 table = table.reindex(pd.period_range(first, periods=LONGEST_HORIZON))
             scenario = {name: list(numbers(table, name)) for name in table}
-        predictors = design.formula.predictors
         if not scenario or any(name not in predictors for name in scenario):
             raise InputError(
                 f"A scenario needs the model's predictors ({listing(predictors) or 'none'}),"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from co2cast.config.regression import Assumption
+from co2cast.errors import InputError
 from co2cast.evaluation.rolling import Fold
 from co2cast.models.forecast import QUANTILE_COLUMNS
 from co2cast.regression.estimates import Estimate, predictors_in, series_in
@@ -12,6 +13,8 @@ from co2cast.regression.forecasting import forecast, known_steps
 from co2cast.regression.futures import Given, assumed, observed
 from co2cast.terms.design import Design, extend
 from co2cast.terms.timeline import labels
+
+MOST_PREDICTOR_STEPS = 6000  # predictors times horizon, whose paths then take about 1 GB
 
 
 def ex_ante(design: Design, estimate: Estimate, horizon: int, seed: int) -> pd.DataFrame:
@@ -43,6 +46,10 @@ def under_scenario(
 def _table(
     design: Design, estimate: Estimate, horizon: int, given: Given, seed: int, kind: str
 ) -> pd.DataFrame:
+    if horizon * (count := len(predictors_in(design, estimate))) > MOST_PREDICTOR_STEPS:
+        raise InputError(
+            f"With {count} predictors the horizon may be {MOST_PREDICTOR_STEPS // count} at most."
+        )
     fold = Fold(design.rows.start, design.origin + 1, design.origin + 1 + horizon)
     origin, *periods = labels(design.index[design.origin : fold.stop])
     cases = {"kind": kind, "period": periods, "origin": origin, "horizon": range(1, horizon + 1)}

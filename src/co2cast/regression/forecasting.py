@@ -60,7 +60,9 @@ def predict(estimate: Estimate, x: Floats, seed: int, draws: int = DRAWS) -> For
     if isinstance(estimate, Fitted):
         return estimate.fit.forecast(x[:, estimate.columns])
     rng = stream(seed, "predict")
-    return Forecast.from_paths(estimate.draw(draws, rng).paths(x[:, estimate.columns], rng))
+    drawn = estimate.draw(draws, rng)
+    blocks = np.array_split(x[:, estimate.columns], len(x) // 500 + 1)  # to bound the memory
+    return Forecast(np.vstack([Forecast.from_paths(drawn.paths(b, rng)).quantiles for b in blocks]))
 
 
 def known_steps(x: Floats) -> int:

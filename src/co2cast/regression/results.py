@@ -28,7 +28,7 @@ _OF_FITS: dict[str, Callable[[Design, Fitted], pd.DataFrame]] = {
 def fit_study(study: Study, seed: int) -> tuple[Estimates, dict[str, pd.DataFrame]]:
     """Estimate each model on all its rows, and return the tables `criteria` and `forecast` too."""
     estimates, forecasts = {}, {}
-    for name, model in study.models().items():
+    for name, model in study.models.items():
         with naming(f"Model '{name}'"):
             estimates[name] = model.design, model.estimate(stream(seed, "estimate"))
             forecasts[name] = _forecasts(study, *estimates[name], seed)

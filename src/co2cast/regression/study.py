@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,9 @@ class Study:
     def horizon(self) -> int:
         return self.settings.horizon or HORIZONS[frequency(self.table.index)]
 
+    @cached_property
     def models(self) -> dict[str, Model]:
-        """Return the named models, and then those that `select` and `semiconjugate` add."""
+        """The named models, and then those that `select` and `semiconjugate` add."""
         settings = self.settings
         formulas = {name: self._parse(text, name) for name, text in settings.models.items()}
         if not settings.formulas:
@@ -63,7 +65,7 @@ class Study:
 
     def folds(self) -> dict[str, list[Fold]]:
         """Return the rolling origins and the train/test split, on the models' shared rows."""
-        rows = common_rows([model.design for model in self.models().values()])
+        rows = common_rows([model.design for model in self.models.values()])
         settings = self.settings.folds
         return {
             "rolling": origin_folds(rows, self.table.index, settings, self.horizon),
@@ -82,9 +84,13 @@ class Study:
 def load_study(
     folder: Path, country: str | None, response: str, settings: Mapping[str, Any]
 ) -> Study:
-    """Read a country's table. The response is that of the formulas, if there are any."""
-    block = Regression(**settings)
+    """Read a country's table, for a job that was given some keys of the `regression` block."""
     table, _ = read_series(folder, country)
+    return make_study(table, response, Regression(**settings))
+
+
+def make_study(table: pd.DataFrame, response: str, block: Regression) -> Study:
+    """The response is that of the formulas, if there are any."""
     if block.formulas:
         response = parse_formula(block.formulas[0]).response.variable
     if response not in table:

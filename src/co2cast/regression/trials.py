@@ -18,7 +18,7 @@ Watch = Callable[[Sequence[Fold], str], Iterable[Fold]]
 
 def model_trials(study: Study, seed: int, watch: Watch) -> pd.DataFrame:
     """Test every model by rolling origins and a split, and the named ones by leave-one-out."""
-    models = study.models()
+    models = study.models
     tables = {
         (scheme, name): backtest_model(model, watch(folds, name), seed)
         for scheme, folds in study.folds().items()
@@ -33,7 +33,7 @@ def model_trials(study: Study, seed: int, watch: Watch) -> pd.DataFrame:
 
 def baseline_trials(study: Study, watch: Watch) -> pd.DataFrame:
     """Test the baselines by rolling origins and a split."""
-    design = next(iter(study.models().values())).design
+    design = next(iter(study.models.values())).design
     tables = {
         (scheme, name): backtest_baseline(name, design, watch(folds, name))
         for scheme, folds in study.folds().items()
