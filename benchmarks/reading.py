@@ -77,7 +77,7 @@ def timed(work, lines, megabytes=float("inf")):
 
 
 def sized(name, work, lines, megabytes):
-    """The target of 30 s for 200 MB shrinks with the file, so a smaller one checks linear growth."""
+    """The target is 30 s for 200 MB, and in proportion for a smaller file."""
     side = partial(timed, work, lines, megabytes)
     return Benchmark(
         f"{name}-{megabytes}mb", side, most_seconds=0.15 * megabytes, most_megabytes=2000

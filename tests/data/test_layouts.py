@@ -77,7 +77,8 @@ def test_world_bank_file_as_people_save_it(values, way):
         (COLUMNS + "Total,,1303.234\n", "co2"),
         (pd.read_csv(io.StringIO(COLUMNS)).to_csv(), "co2"),
         (
-            "Country Name,Country Code,Series Name,Series Code,2000 [YR2000],2001 [YR2001],2002 [YR2002]\n"
+            "Country Name,Country Code,Series Name,Series Code,"
+            "2000 [YR2000],2001 [YR2001],2002 [YR2002]\n"
             "Kenya,KEN,CO2 (kt),EN.X.KT,1.234,-2.5,..\nNamibia,NAM,CO2 (kt),EN.X.KT,1300.5,4,..\n"
             ",,,,,,\nData from database: WDI,,,,,,\nLast Updated: 10/26/2023,,,,,,\n",
             "EN.X.KT",

@@ -10,8 +10,19 @@ from co2cast.files import replacing, sha256
 
 DATA_TABLES = ["clean", "variables", "countries", "quality"]
 
-# For each snapshot, a study that asks for it.
-SNAPSHOT_DATA = {path: study.data for study in STUDIES.values() for path in study.data.snapshots()}
+
+def data_by_snapshot():
+    """For each snapshot's path, the `data` block of a study that asks for it."""
+    blocks, addresses = {}, {}
+    for name, study in STUDIES.items():
+        blocks |= dict.fromkeys(study.data.snapshots(), study.data)
+        for item in study.data.download:
+            if addresses.setdefault(item.path, item.url) != item.url:
+                sys.exit(f"error: {name}: two addresses share {item.path}. Give each its own file.")
+    return blocks
+
+
+SNAPSHOT_DATA = data_by_snapshot()
 
 
 def available_studies(part=None):
@@ -149,7 +160,7 @@ rule clean:
     localrule: True
     input:
         staged=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
-        checked=checked,
+        checked=CHECKED,
     output:
         clean="results/{study}/data/clean.csv",
         variables="results/{study}/data/variables.csv",
