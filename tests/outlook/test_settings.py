@@ -7,7 +7,7 @@ from co2cast.errors import InputError
 from co2cast.outlook.check import check_outlook
 from co2cast.outlook.groups import read_groups, total_name
 from co2cast.outlook.origins import origin_years
-from co2cast.outlook.panel import covariates, read_annual
+from co2cast.outlook.panel import adds_up, covariates, read_annual
 
 
 def outlook(block):
@@ -104,6 +104,14 @@ def test_what_makes_no_years_is_refused(tmp_path, write_data, freq, count, unit,
     panel = pd.DataFrame({"a": 1.0}, pd.period_range("2001-01", periods=count, freq=freq))
     with pytest.raises(InputError, match=message):
         read_annual(write_data(tmp_path, unit, co2=panel), "co2")
+
+
+@pytest.mark.parametrize(
+    ("unit", "expected"),
+    [("Mt per year", True), ("kt/yr", True), ("t/person", False), ("kg per 2015 US$", False)],
+)
+def test_a_flow_adds_up_and_a_ratio_does_not(tmp_path, walks, write_data, unit, expected):
+    assert adds_up(write_data(tmp_path, unit, co2=walks(1)), "co2") == expected
 
 
 def test_a_ratio_is_neither_summed_nor_divided_by_population(tmp_path, walks, write_data):

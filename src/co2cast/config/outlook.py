@@ -72,7 +72,7 @@ class Outlook(Section):
     """The variable that `pooled` takes for the level of real GDP. `auto` takes one named `gdp` if
     there is one, and `null` none."""
     total: bool = True
-    """Forecast the sum of all series. It is never done where the unit is per head or per cent."""
+    """Forecast the sum of all series. A ratio, such as tonnes a head, is never summed."""
     groups: dict[Text, Annotated[list[Text], Field(min_length=1)]] = Field({}, max_length=100)
     """Sums to forecast, as `name: [countries]`, by ISO code or name. At most 100."""
     targets: list[Target] = Field([], max_length=200)

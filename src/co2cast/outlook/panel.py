@@ -1,5 +1,6 @@
 """A study's data as the outlook uses it: whole years by series."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -10,13 +11,16 @@ from co2cast.errors import InputError, suggest
 from co2cast.models.pooled_terms import History
 
 _USUAL_NAMES = {"population": ("pop", "population"), "gdp": ("gdp",)}
-_RATIO = r"%|percent|per cent|per[ _](?:capita|head|person)|a head|/ ?(?:cap|person)"
+_RATIO = re.compile(
+    r"%|percent|share|intensity|a head|\bper (?!y|a\b|annum|quarter|month|week|d\b|day)", re.I
+)
 
 
 def adds_up(folder: Path, variable: str) -> bool:
-    """Tell whether sums mean anything: they do not if the variable is per head or per cent."""
-    words = read_variables(folder).loc[variable, ["indicator", "name", "unit"]]
-    return not words.str.contains(_RATIO, case=False).any()
+    """Tell whether sums mean anything: they do not for a share, or an amount per head."""
+    indicator, name, unit = read_variables(folder).loc[variable, ["indicator", "name", "unit"]]
+    words = " ".join([indicator, name, re.sub(" ?/ ?", " per ", unit)])
+    return not _RATIO.search(words.replace("_", " "))
 
 
 def read_annual(folder: Path, variable: str) -> pd.DataFrame:
