@@ -250,3 +250,8 @@ def test_the_bundled_table_is_small_complete_and_credited(folder):
     assert (study.read_variables(data)[["unit", "source", "vintage"]] != "").all(axis=None)
     assert study.read_series(data, "USA")[0].loc["1961":"2016"].notna().all(axis=None)
     pd.testing.assert_frame_equal(study.read_panel(data, "co2"), bundled_panel(BUNDLED, "co2"))
+
+
+def test_a_unit_in_the_title_goes_to_a_lone_indicator(clean):
+    assert clean("Unit: Mt\nyear,co2\n2000,1\n").variables["unit"].tolist() == ["Mt"]
+    assert clean("Unit: Mt\nyear,co2,gdp ($)\n2000,1,2\n").variables["unit"].tolist() == ["", "$"]

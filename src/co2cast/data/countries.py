@@ -93,10 +93,11 @@ def identify(places: pd.DataFrame) -> pd.DataFrame:
     """Turn the labels code, name and series into country, name and aggregate, row by row.
 
     `series` labels something else than countries, so that the state of Georgia stays a state.
-    Where most rows have an ISO code, those without one are aggregates, as in the files of the
-    World Bank and Our World in Data.
+    Where half of the codes or more are ISO codes, places without one are aggregates, as in the
+    files of the World Bank and Our World in Data.
     """
-    coded = 2 * sum(country_code(code) is not None for code in places["code"]) > len(places)
+    known = [country_code(code) is not None for code in places["code"] if code]
+    coded = 2 * sum(known) >= len(known) > 0
     rows = []
     for code, name, series in places[["code", "name", "series"]].itertuples(index=False):
         if name and code == "NA":  # R's missing value. Namibia is found by its name.

@@ -26,6 +26,14 @@ def period_cells(table: Table, chosen: int | None) -> tuple[pd.Series, list[int]
         raise InputError(f"{table.name} has no column of periods. Name it with `columns.period`.")
 
     cells = body[used[0]]
+    for j in body:  # two tables side by side, whose rows need not line up
+        if j not in used and table.keys[j] and table.keys[j] == table.keys[used[0]]:
+            if not body[j].equals(cells):
+                raise InputError(
+                    f"{table.name} has two different columns {table.heading(j)}. Keep one table in"
+                    " a file or sheet."
+                )
+            used.append(j)
     parts = {table.keys[j]: j for j in named if j not in whole + used and first[j]}
     division = next((key for key in _DIVISIONS if key in parts), None)
     if division and len(first[used[0]]) == 4:

@@ -130,6 +130,8 @@ def _with_defaults(layout: Layout, table: Table, reading: Reading) -> Layout:
         constants["name"] = reading.country
     if "indicator" not in by_row:
         constants["indicator"] = UNTITLED
+    if "unit" in constants and len(set((by_column | by_row).get("indicator", []))) > 1:
+        del constants["unit"]  # nothing says which indicator it is the unit of
     for label, constant in constants.items():
         cells = by_column.get(label, [""] * len(layout.values))
         by_column[label] = [cell or constant for cell in cells]

@@ -61,8 +61,7 @@ def find_table(grid: Grid) -> Table | None:
     units = [cell.strip("()[] ") for cell in below] if has_units else [""] * len(header)
 
     body, remarks, totals = _strip(grid.cells.iloc[top + 1 + has_units :], head[top], grid.name)
-    margin = {row: _line(cells) for row, cells in zip(grid.cells.index, head[:top], strict=False)}
-    credit, unread = _credit(margin | remarks)
+    credit, unread = _credit(_titles(grid, head[:top]) | remarks)
     notes = [f"read as titles or remarks, not as data: row {listing(unread)}"] if unread else []
     notes += [f"left out as totals: row {listing(totals)}"] if totals else []
     return Table(grid.name, header, units, body, credit, notes)
@@ -83,10 +82,21 @@ def _rank(rows: list[list[str]], i: int) -> tuple[int, int] | None:
         below = [row[column] for row in rows[i + 1 : i + 5] if row[column]][:3]
         dated = [is_period(cell) for cell in below]
         if role == "period" and len(cells) > 1 and re.search(r"\d", "".join(below)):
-            return len(named) + 1 + all(dated), width
+            return len(named) + 1 + dated[0], width
         if len(dated) > 1 and all(dated[-2:]) and (len(cells) > 1 or column < width - 1):
             return len(named), width
     return None
+
+
+def _titles(grid: Grid, rows: list[list[str]]) -> dict[int, str]:
+    """Return the lines above the header, provided that none is a row of data."""
+    for row, cells in zip(grid.cells.index, rows, strict=False):
+        if any(map(is_period, cells)) and any(is_number(c) and not is_period(c) for c in cells):
+            raise InputError(
+                f"{grid.name}, row {row} looks like data, but the header is in row"
+                f" {grid.cells.index[len(rows)]}. Keep one table in a file or sheet."
+            )
+    return dict(zip(grid.cells.index, map(_line, rows), strict=False))
 
 
 def _is_units(row: list[str]) -> bool:
@@ -122,7 +132,7 @@ def _strip(
                 f"{name}, row {row}: {line!r:.60} is all in one cell. Separate its columns as in"
                 " the other rows."
             )
-        elif footer[position] and not is_period(line):
+        elif footer[position] and not (is_period(line) or is_number(line)):
             remarks[row] = line
         elif re.match(_TOTAL, first.iloc[position]) and _lacks_period(cells, header):
             totals.append(row)
