@@ -26,7 +26,6 @@ def load(tmp_path, content):
     "saved",
     [
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "  \n\n"),
         CLEAN.replace("lag: 3", "lag: '3'"),
@@ -35,6 +34,12 @@ def load(tmp_path, content):
 def test_a_config_reads_the_same_however_it_is_saved(tmp_path, saved):
     assert load(tmp_path, saved) == load(tmp_path, CLEAN)
     assert load(tmp_path, saved).studies["norway"].country == "NO"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "windows-1252"])
+def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
+    with pytest.raises(InputError, match="not UTF-8"):
+        load(tmp_path, f"# Côte\n{CLEAN}".encode(encoding))
 
 
 def test_an_empty_part_takes_its_defaults(tmp_path):
@@ -50,7 +55,7 @@ def test_an_empty_part_takes_its_defaults(tmp_path):
         ("lag: 3", "lag: three", "'studies.norway.deck.lag' is 'three'"),
         ("lag: 3", "lag: true", "'studies.norway.deck.lag'"),
         ("lag: 3", "lag: 3\n      lag: 4", "line 7: found duplicate key"),
-        ("      lag", "\tlag", "line 6.*indent with spaces"),
+        ("      lag", "\tlag", "line 6.*no tabs"),
         ("lag: 3", "years: [2014, 1970]", r"Write \[first, last\]"),
         ("lag: 3", "covariates: [a, a]", "'a' is listed twice"),
         ("lag: 3", "replicates: {basic: 20000000}", "replicates.basic.*10000000"),

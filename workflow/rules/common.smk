@@ -63,9 +63,6 @@ def code(script):
     return lambda wildcards: fingerprint(HOME / "scripts" / f"{script}.py")
 
 
-checked = CHECKED
-
-
 def growing(amount):
     """A resource, given as a number or a function of the wildcards, that doubles on each retry."""
 

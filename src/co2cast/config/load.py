@@ -15,16 +15,18 @@ from co2cast.errors import InputError, suggest
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read YAML 1.2, in which `NO` is Norway and a repeated key is an error."""
     try:
-        content = YAML(typ="safe", pure=True).load(path.read_bytes())
+        content = YAML(typ="safe", pure=True).load(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it with that encoding.") from None
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         raise InputError(
-            f"{place}: {problem}. Save the config as UTF-8, indent with spaces, give each key once"
-            " and quote text that holds ':' or '#'."
+            f"{place}: {problem}. Use plain spaces (no tabs or no-break spaces), give each key"
+            " once, and quote text that holds ':' or '#' or starts with '`'."
         ) from None
     if not isinstance(content, dict):
         raise InputError(f"{path} holds no keys. `co2cast init` writes a config to start from.")
