@@ -9,7 +9,7 @@ from co2cast.documents.regression_facts import regression_facts
 from co2cast.figures.regression import regression_figures
 from co2cast.figures.style import save_figures
 from co2cast.pipeline.job import Outputs, run
-from co2cast.tables import read_tables
+from co2cast.regression.highlights import read_results
 
 
 def main(
@@ -20,9 +20,7 @@ def main(
     formats: list[str],
     out: Outputs,
 ) -> None:
-    results = read_tables(tables)
-    for name in ("criteria", "folds", "models"):  # years are periods too, and so text
-        results[name] = results[name].astype({"first": str, "last": str})
+    results = read_results(tables)
     variables, countries = read_variables(data[0].parent), read_countries(data[0].parent)
     response = results["series"]["variable"].iloc[0]
     label, unit = axis_label(variables, response), variables.loc[response, "unit"]

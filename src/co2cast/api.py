@@ -54,7 +54,7 @@ def fit(
     """Fit a formula by least squares."""
     design, method = _design(formula, table, period), AllTerms()
     estimate = method.estimate(Rows.whole(design), stream(seed, "estimate"))
-    return LeastSquaresFit(Model(design, method), estimate, seed)
+    return LeastSquaresFit(Model(design, method), estimate, seed, period)
 
 
 def select(
@@ -73,7 +73,7 @@ def select(
     design = _design(formula, table, period)
     method = Select(chosen.criterion, chosen.search, forced_terms(forced, design.formula), top)
     estimate = method.estimate(Rows.whole(design), stream(seed, "estimate"))
-    return SelectedFit(Model(design, method), estimate, seed)
+    return SelectedFit(Model(design, method), estimate, seed, period)
 
 
 def average(
@@ -92,7 +92,7 @@ def average(
     design = _design(formula, table, period)
     method = Average(_settings(Averaging, **priors), forced_terms(forced, design.formula))
     estimate = method.estimate(Rows.whole(design), stream(seed, "estimate"))
-    return AveragedFit(Model(design, method), estimate, seed)
+    return AveragedFit(Model(design, method), estimate, seed, period)
 
 
 def semiconjugate(
@@ -104,7 +104,7 @@ def semiconjugate(
     """
     design, method = _design(formula, table, period), Sample(_settings(Sampling, **prior))
     estimate = method.estimate(Rows.whole(design), stream(seed, "estimate"))
-    return SampledFit(Model(design, method), estimate, seed)
+    return SampledFit(Model(design, method), estimate, seed, period)
 
 
 def compare(fits: Mapping[str, LeastSquaresFit], criterion: Criterion = "aicc") -> pd.DataFrame:

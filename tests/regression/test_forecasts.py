@@ -100,6 +100,13 @@ def test_a_scenario_and_ex_post_values_give_the_interval_of_statsmodels(economy)
     np.testing.assert_allclose(fit.predict(future), quantiles(forecasts[0]))
 
 
+def test_a_scenario_is_matched_by_the_column_that_held_the_periods():
+    data = pd.DataFrame({"year": [2001, 2002, 2003, 2004], "x": [1, 3, 2, 5], "y": [2, 6, 4, 10]})
+    future = pd.DataFrame({"year": [2006, 2004, 2005], "x": [8, 0, 7]})
+    forecast = api.fit("y ~ x", data, period="year").forecast(2, scenario=future)
+    assert dict(forecast["q0.5"]) == pytest.approx({"2005": 14, "2006": 16})
+
+
 def test_ex_ante_ignores_later_predictors_and_is_wider(economy):
     fit = api.fit("y ~ trend() + x", economy.assign(y=economy.y[:56]))
     pd.testing.assert_frame_equal(
@@ -126,6 +133,12 @@ def test_ex_ante_intervals_cover_when_the_predictor_is_a_random_walk():
     assert np.mean(held, axis=0) == pytest.approx(0.8, abs=0.1)
 
 
+def test_paths_that_would_not_fit_in_memory_are_refused():
+    data = annual(**{f"x{j}": x for j, x in enumerate(np.random.default_rng(0).random((21, 40)))})
+    with pytest.raises(InputError, match="With 20 predictors the horizon may be 300 at most"):
+        api.fit("x0 ~ .", data).forecast(301)
+
+
 def test_an_explosive_model_stays_finite():
     y = np.exp(np.random.default_rng(0).standard_normal(8))
     forecast = api.fit("log(y) ~ lag(y, 1:2)", annual(y=y)).forecast(200)
@@ -138,6 +151,7 @@ def test_an_explosive_model_stays_finite():
         ({"scenario": {"x": [70, 71]}}, "no value of 'x' for 2015Q3. Give 3 values from 2015Q1"),
         ({"scenario": {"x": [70, np.nan, 72]}}, "no value of 'x' for 2015Q2"),
         ({"scenario": {"x": [70, 0, 72]}}, "'x' at 0 in 2015Q2"),
+        ({"scenario": {"x": [70, np.inf, 72]}}, "'x' is 'inf' in row 1"),
         ({"scenario": {"w": 1}}, "predictors \\(x\\), and this one holds w"),
         ({"ex_post": True}, "ex-post forecast of 2015Q2 needs later values of x"),
     ],

@@ -38,11 +38,13 @@ def test_fits_equal_fable(real_data, case, file, period, formula):
 
 def test_every_subset_equals_fable(real_data):
     data = pd.read_csv(real_data / "textbook/us_change.csv")
-    ours = api.select("Consumption ~ .", data, period="Quarter", top=16).subsets
+    fit = api.select("Consumption ~ .", data, period="Quarter", top=16)
+    ours = fit.subsets
     expected = pd.read_csv(REFERENCE / "us_change_subsets.csv").sort_values("aicc")
     terms = [sorted(text.split("+")) for text in expected["predictors"].fillna("1")]
     assert [sorted(text.split(" + ")) for text in ours.index] == terms
     np.testing.assert_allclose(ours[CRITERIA], expected[CRITERIA], 1e-7, 1e-12)
+    assert list(fit.best_by_size.index) == list(ours.groupby("columns")["r2"].idxmax())
 
 
 @pytest.mark.parametrize(

@@ -53,23 +53,24 @@ def test_five_rows_give_the_textbook_interval_and_bad_input_spares_it(tmp_path):
     data.to_csv(tmp_path / "five.csv", index=False)
     results = tmp_path / "results/s/regression"
 
-    def run(formula, **options):
+    def run(formula, target="scores.csv", **options):
         block = {"models": {"line": formula}, "horizon": 1, "baselines": ["naive", "auto_ets"]}
         write_config(
             tmp_path, {"studies": {"s": {"data": {"files": ["five.csv"]}, "regression": block}}}
         )
-        return co2cast(tmp_path, "run", "--cores", 1, "results/s/regression/facts.json", **options)
+        return co2cast(tmp_path, "run", "--cores", 1, f"results/s/regression/{target}", **options)
 
-    run("co2 ~ trend()")
+    run("co2 ~ trend()", "facts.json")
     facts = json.loads((results / "facts.json").read_text())
     assert facts["forecast"]["interval"] == "851.6 to 877.4"
     assert facts["trials"]["rolling"]["left_out"] == "auto_ets"
-    assert "2030 is not inside" in run("co2 ~ trend(knots=[2030])", succeeds=False)
+    assert "2030 is not inside" in run("co2 ~ trend(knots=[2030])", "facts.json", succeeds=False)
     assert read_table(results / "forecast.csv")["q0.025"][0] == pytest.approx(851.59, abs=0.005)
 
     baselines_made = (results / "baselines.parquet").stat().st_mtime_ns
+    scores = (results / "scores.csv").read_text()
     run("co2 ~ step(2017)")
-    assert "step(2017)" in set(read_table(results / "coefficients.csv")["term"])
+    assert (results / "scores.csv").read_text() != scores
     assert (results / "baselines.parquet").stat().st_mtime_ns == baselines_made
 
 

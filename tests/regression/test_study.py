@@ -1,4 +1,4 @@
-"""A study's `regression` block, from the config to the result tables and the slides' text."""
+"""A study's `regression` block, from the config to the result tables."""
 
 import re
 

@@ -125,7 +125,7 @@ class Assumption(Section):
 class Regression(Section):
     """Which regression forecasts the series best?"""
 
-    models: dict[Text, FormulaText] = Field({}, max_length=MOST_MODELS)
+    models: dict[Text, FormulaText] = {}
     """Formulas by name. With neither this nor `select`, three simple models are compared."""
     select: FormulaText | None = None
     """Candidate terms. Adds the best subset as `selected`, and all subsets as `averaged`."""
@@ -158,6 +158,8 @@ class Regression(Section):
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
+        if len(self.formulas) > MOST_MODELS:
+            raise ValueError(f"a study may have {MOST_MODELS} formulas, not {len(self.formulas)}")
         responses = {parse_formula(text).response.variable for text in self.formulas}
         if len(responses) > 1:
             raise ValueError(

@@ -142,7 +142,7 @@ def forecast_facts(tables: Tables, settings: Regression) -> Facts:
 def _assumptions(scenario: Mapping[str, Assumption]) -> str:
     def describe(name: str, assumed: Assumption) -> str:
         if assumed.growth is not None:
-            return f"{name} grows by {compact(assumed.growth)}% a period"
+            return f"{name} changes by {compact(assumed.growth)}% a period"
         return f"{name} " + (
             "as listed" if assumed.level is None else f"at {compact(assumed.level)}"
         )

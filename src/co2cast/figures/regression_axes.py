@@ -23,7 +23,7 @@ def dates(periods: Iterable[str]) -> np.ndarray:
 def time_axis(axes: Axes, ticks: int = 8) -> None:
     """Put dates on the x axis, and brief numbers on the y axis."""
     locator = AutoDateLocator(minticks=2, maxticks=ticks, interval_multiples=True)
-    locator.intervald[0] = [1, 2, 5, 10, 20, 50, 100, 200]  # years
+    locator.intervald[0] = [1, 2, 3, 5, 10, 20, 25, 50, 100, 200]  # years
     axes.xaxis.set_major_locator(locator)
     axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     compact_ticks(axes.yaxis)

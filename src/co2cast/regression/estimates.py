@@ -1,5 +1,6 @@
 """What a method learns from some rows. Every estimate can draw its parameters."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +30,8 @@ class Selected(Fitted):
     """The fit of the best subset, and the runners-up."""
 
     terms: tuple[Term, ...]
-    subsets: tuple[Subset, ...]  # best first, by position in `terms`
+    subsets: Sequence[Subset]  # best first, by position in `terms`
+    by_size: Callable[[], Sequence[Subset]]  # a second search, which only some callers want
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ class Fit:
     model: Model
     estimate: Estimate
     seed: int
+    period: str | None  # the column that held the periods
 
     def __repr__(self) -> str:
         design = self.model.design
@@ -97,27 +98,30 @@ class Fit:
     def _read(self, scenario: Scenario) -> dict[str, Assumption]:
         """A table with periods is matched by period, and anything else by position."""
         design = self.model.design
-        predictors = design.formula.predictors
         if isinstance(scenario, pd.DataFrame):
-            table = by_period(scenario)
-            if set(predictors) <= set(table):  # so no other column can be a misspelt predictor
-                table = table[predictors]
-            if isinstance(table.index, pd.PeriodIndex):
-                first = design.periods[design.origin] + 1
-                table = table.reindex(pd.period_range(first, periods=LONGEST_HORIZON))
-            scenario = {name: list(numbers(table, name)) for name in table}
-        if not scenario or any(name not in predictors for name in scenario):
+            dated = self.period in [*scenario.columns, scenario.index.name]
+            table = by_period(scenario, self.period if dated else None)
+        else:
+            table = pd.DataFrame({name: _as_column(path) for name, path in scenario.items()})
+        if isinstance(table.index, pd.PeriodIndex):
+            first = design.periods[design.origin] + 1
+            table = table.reindex(pd.period_range(first, periods=LONGEST_HORIZON))
+        # Other columns may stay only where none of them can be a misspelt predictor.
+        predictors = design.formula.predictors
+        given = [name for name in predictors if name in table]
+        if not given or len(given) < min(len(predictors), len(table.columns)):
             raise InputError(
                 f"A scenario needs the model's predictors ({listing(predictors) or 'none'}),"
-                f" and this one holds {listing(scenario) or 'nothing'}."
+                f" and this one holds {listing(table.columns) or 'nothing'}."
             )
         # Validation is skipped, as it would refuse a NaN without naming its period.
         return {
-            name: Assumption.model_construct(
-                values=list(np.resize(path, np.size(path) if np.ndim(path) else LONGEST_HORIZON))
-            )
-            for name, path in scenario.items()
+            name: Assumption.model_construct(values=list(numbers(table, name))) for name in given
         }
+
+
+def _as_column(path: float | Sequence[float]) -> pd.Series:
+    return pd.Series(np.asarray(path) if np.ndim(path) else [path] * LONGEST_HORIZON)
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,7 +160,13 @@ class SelectedFit(LeastSquaresFit):
     @property
     def subsets(self) -> pd.DataFrame:
         """The best subsets, or the path of a backward search, best first."""
-        return summaries.subset_table(self.estimate).set_index("terms")
+        return summaries.subset_table(self.estimate.terms, self.estimate.subsets).set_index("terms")
+
+    @property
+    def best_by_size(self) -> pd.DataFrame:
+        """The closest fit with each number of columns, smallest first."""
+        subsets = self.estimate.by_size()
+        return summaries.subset_table(self.estimate.terms, subsets).set_index("terms")
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,13 +1,24 @@
 """Which models the slides show, decided once from the result tables."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
+
+from co2cast.tables import read_tables
 
 Tables = Mapping[str, pd.DataFrame]
 
 MOST_SCENARIOS = 3
+
+
+def read_results(paths: Iterable[Path]) -> Tables:
+    """Load the part's tables by name. A first or last period is text, even if it is a year."""
+    tables = read_tables(paths)
+    for name in ("criteria", "folds", "models"):
+        tables[name] = tables[name].astype({"first": str, "last": str})
+    return tables
 
 
 @dataclass(frozen=True)

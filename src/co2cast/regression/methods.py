@@ -7,6 +7,7 @@ has no effect on a forecast from before it happened.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -18,7 +19,7 @@ from co2cast.models.averaging import average_models
 from co2cast.models.estimable import estimable_columns
 from co2cast.models.least_squares import least_squares
 from co2cast.models.semiconjugate import SemiconjugatePrior, semiconjugate_gibbs
-from co2cast.models.subsets import backward_stepwise, best_subsets
+from co2cast.models.subsets import backward_stepwise, best_of_each_size, best_subsets
 from co2cast.regression.estimates import Averaged, Estimate, Fitted, Sampled, Selected
 from co2cast.terms.design import Design
 from co2cast.terms.formula import Formula, Term
@@ -96,14 +97,16 @@ class Select:
 
     def estimate(self, rows: Rows, rng: np.random.Generator) -> Selected:
         pool = _Pool.of(rows, self.forced)
-        problem = (rows.x[:, pool.columns], rows.y, self.criterion)
+        x = rows.x[:, pool.columns]
+        problem = (x, rows.y, self.criterion)
         if self.search == "backward":
             subsets = backward_stepwise(*problem, terms=pool.groups, forced=pool.forced)
         else:
             top = 1 if rows.is_fold else self.top
             subsets = best_subsets(*problem, terms=pool.groups, forced=pool.forced, top=top)
         best = rows.fitted(pool.columns[list(subsets[0].columns)])
-        return Selected(best.columns, best.fit, pool.terms, tuple(subsets))
+        by_size = partial(best_of_each_size, x, rows.y, terms=pool.groups, forced=pool.forced)
+        return Selected(best.columns, best.fit, pool.terms, subsets, by_size)
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def _choice_tables(estimates: Estimates) -> dict[str, pd.DataFrame]:
     }
     for _, estimate in estimates.values():
         if isinstance(estimate, Selected):
-            tables["subsets"] = summaries.subset_table(estimate)
+            tables["subsets"] = summaries.subset_table(estimate.terms, estimate.subsets)
         elif isinstance(estimate, Averaged):
             tables["inclusion"] = summaries.inclusion_table(estimate)
             tables["likeliest"] = summaries.likeliest_table(estimate)

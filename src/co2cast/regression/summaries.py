@@ -1,6 +1,6 @@
 """An estimate as tables: coefficients, subsets, inclusion probabilities and residuals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from co2cast.evaluation.residuals import autocorrelations, breusch_godfrey, default_lags, ljung_box
+from co2cast.models.subsets import Subset
 from co2cast.regression.comparison import errors_in_own_unit
-from co2cast.regression.estimates import Averaged, Estimate, Fitted, Sampled, Selected
+from co2cast.regression.estimates import Averaged, Estimate, Fitted, Sampled
 from co2cast.regression.methods import INTERCEPT
 from co2cast.streams import stream
 from co2cast.terms.design import Design
@@ -63,11 +64,12 @@ def _posterior(draws: np.ndarray) -> dict[str, np.ndarray]:
     return {"estimate": draws.mean(0), "std_error": draws.std(0), "lower": lower, "upper": upper}
 
 
-def subset_table(estimate: Selected) -> pd.DataFrame:
-    """Return the best subsets, or the path of a backward search, best first."""
+def subset_table(terms: Sequence[Term], subsets: Iterable[Subset]) -> pd.DataFrame:
+    """Return each subset's terms, its number of columns and its criteria."""
     return pd.DataFrame(
-        {"terms": _join(estimate.terms[j] for j in subset.terms), **asdict(subset.criteria)}
-        for subset in estimate.subsets
+        {"terms": _join(terms[j] for j in one.terms), "columns": len(one.columns)}
+        | asdict(one.criteria)
+        for one in subsets
     )
 
 
