@@ -73,7 +73,7 @@ def build(folder, **block):
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory, walks, write_data):
-    panel = walks(years=35).assign(flat=3.0)
+    panel = walks(years=35).assign(flat=0.3)
     panel.loc[["2003", "2015"], "s02"] = None
     folder = write_data(tmp_path_factory.mktemp("report"), "<i>t</i>", NAMES, co2=panel)
     targets = [
@@ -136,9 +136,9 @@ def test_the_page_prints_the_tables_numbers(page, report):
     assert "constant in its last 20 years all flat" in text(page, "data")
 
 
-@pytest.mark.parametrize("value", [0.001234, 0.5, 9.996, 12.3, 36_449, 999_999, 5.2e6, 4.105e10])
-def test_script_and_template_print_amounts_alike(page, value):
-    assert page.execute_script("return amount(arguments[0])", value) == amount(value)
+def test_script_and_template_print_amounts_alike(page):
+    for value in [0, 0.001234, 0.5, 9.996, 12.3, 1245, 36_449, 999_999, 5.2e6, 4.105e10]:
+        assert page.execute_script("return amount(arguments[0])", value) == amount(value)
 
 
 def test_it_works_by_keyboard_and_fits_a_phone(page):

@@ -9,6 +9,8 @@ from co2cast.outlook.groups import read_groups, total_name
 from co2cast.outlook.origins import origin_years
 from co2cast.outlook.panel import adds_up, covariates, read_annual
 
+LEVEL = {"year": 2030, "level": 1}
+
 
 def outlook(block):
     config = validate({"studies": {"s": {"data": {"files": ["a.csv"]}, "outlook": block}}})
@@ -45,16 +47,20 @@ def test_a_cut_may_carry_its_per_cent_sign():
         ({"population": "people"}, "outlook.population"),
         ({"groups": {"pair": ["s00", "s99"]}}, "outlook.groups.pair.*s99"),
         ({"groups": {"S00": ["s00"]}}, "Rename it"),
-        ({"targets": [{"country": "World", "year": 2030, "level": 1}]}, "sums are: Total"),
+        ({"targets": [{"country": "World", **LEVEL}]}, "sums are: Total"),
         ({"targets": [{"year": 2060, "level": 1}]}, "Choose 2059 or earlier"),
         ({"targets": [{"year": 2030, "base_year": 1980, "cut_percent": 5}]}, "no value for 1980"),
-        ({"targets": [{"country": "flat", "year": 2030, "level": 1}]}, "constant"),
-        ({"total": False, "targets": [{"year": 2030, "level": 1}]}, "needs a 'country'"),
+        ({"targets": [{"country": "flat", **LEVEL}]}, "constant"),
+        (
+            {"groups": {"a": ["s00", "gone"]}, "targets": [{"country": "a", **LEVEL}]},
+            "needs gone, which cannot be forecast .ended",
+        ),
+        ({"total": False, "targets": [LEVEL]}, "needs a 'country'"),
     ],
 )
 def test_the_check_refuses(tmp_path, walks, write_data, block, message):
-    write_data(tmp_path, co2=walks(3).assign(flat=1.0))
-    check_outlook(tmp_path, "co2", outlook(None))
+    write_data(tmp_path, co2=walks(3).assign(flat=0.1, gone=walks(1)["s00"][:"2005"]))
+    check_outlook(tmp_path, "co2", outlook({"targets": [LEVEL]}))
     with pytest.raises(InputError, match=message):
         check_outlook(tmp_path, "co2", outlook(block))
 

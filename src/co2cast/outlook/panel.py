@@ -11,15 +11,13 @@ from co2cast.errors import InputError, suggest
 from co2cast.models.pooled_terms import History
 
 _USUAL_NAMES = {"population": ("pop", "population"), "gdp": ("gdp",)}
-_RATIO = re.compile(
-    r"%|percent|share|intensity|a head|\bper (?!y|a\b|annum|quarter|month|week|d\b|day)", re.I
-)
+_DIVISORS = r"cap|head|person|unit|gdp|ppp|usd|dollar|[\w ]{0,9}[$€]|[kmg](?:wh|j|g|m)|toe"
+_RATIO = re.compile(rf"%|percent|share|intensity|a head|(?:\bper |/ ?)(?:{_DIVISORS})", re.I)
 
 
 def adds_up(folder: Path, variable: str) -> bool:
     """Tell whether sums mean anything: they do not for a share, or an amount per head."""
-    indicator, name, unit = read_variables(folder).loc[variable, ["indicator", "name", "unit"]]
-    words = " ".join([indicator, name, re.sub(" ?/ ?", " per ", unit)])
+    words = " ".join(read_variables(folder).loc[variable, ["indicator", "name", "unit"]])
     return not _RATIO.search(words.replace("_", " "))
 
 

@@ -10,8 +10,9 @@ import pandas as pd
 from co2cast.arrays import Floats
 from co2cast.config.outlook import LONGEST_HORIZON
 from co2cast.errors import InputError, listing
+from co2cast.models.pooled_terms import LONGEST_LAG
 from co2cast.outlook.eligibility import obstacles
-from co2cast.outlook.groups import Groups, find_series, observed_sum, total_name
+from co2cast.outlook.groups import KNOWN_SHARE, Groups, find_series, observed_sum, total_name
 
 TARGET_COLUMNS = [
     *("target", "country", "kind", "first_year", "year", "base_year", "cut_percent", "limit"),
@@ -45,10 +46,9 @@ def ceilings(
         key = f"outlook.targets.{number}"
         place = _place(target["country"], panel.columns, groups, countries, key)
         codes = groups.get(place, [place])
-        members = [code for code in codes if reasons.get(code) == ""]
-        if not members:
-            reason = reasons.get(codes[0], "no whole year")
-            raise InputError(f"'{key}': {place} cannot be forecast ({reason}). Remove the target.")
+        # A series that ended long ago is no part of today's total, unless the user names it.
+        age = LONGEST_LAG if place == total_name(panel.columns) else None
+        members = _members(panel[codes].ffill(limit=age).iloc[-1].abs(), reasons, key)
         observed = observed_sum(panel[members], panel.index[-1]).set_axis(panel.index.year)
         first, last = target["years"] or (target["year"], target["year"])
         years = range(first, last + 1)
@@ -118,6 +118,19 @@ def _place(
         remedy = f"Its sums are: {listing(groups)}." if groups else "Name a country."
         raise InputError(f"'{key}': this study does not forecast the world. {remedy}")
     return group or find_series(countries, series, text, key)
+
+
+def _members(size: pd.Series, reasons: pd.Series, key: str) -> list[str]:
+    """Return the series that can be forecast. Without a large one, a target would look easy."""
+    ready = reasons.reindex(size.index) == ""
+    if not ready.any() or size[ready].sum() < KNOWN_SHARE * size.sum():
+        code = size[~ready].fillna(0).idxmax()
+        reason = reasons.get(code, "no whole year")
+        raise InputError(
+            f"'{key}' needs {code}, which cannot be forecast ({reason})."
+            " Remove the target, or set it on a group without that series."
+        )
+    return list(size.index[ready])
 
 
 def _check_years(years: range, base: int | None, observed: pd.Series, key: str, place: str) -> None:
