@@ -99,12 +99,13 @@ def test_credit_and_units_travel_with_the_data(folder):
     variables = study.read_variables(data)
     labels = [study.axis_label(variables, name) for name in variables.index]
     assert labels == ["CO2 emissions (kt)", "y (%)", "price (1000)"]
-    assert (
-        study.credit_line(variables)
-        == "World Bank, World Development Indicators (2026-04-08); b.csv"
+    first, second = variables.loc[["co2", "price"], "sha256"]
+    assert first == hashlib.sha256(table.encode()).hexdigest()
+    assert study.credit_line(variables) == (
+        "World Bank, World Development Indicators (2026-04-08); b.csv;"
+        f" sha256 {first[:8]}, {second[:8]}"
     )
-    assert study.credit_line(variables, ["price"]) == "b.csv"
-    assert variables.loc["co2", "sha256"] == hashlib.sha256(table.encode()).hexdigest()
+    assert study.credit_line(variables, ["price"]) == f"b.csv; sha256 {second[:8]}"
     assert variables.loc["co2", "note"] == "Provisional."
     assert study.read_series(data, None)[0].to_numpy().tolist() == [[1, 1, 3]]
 

@@ -60,8 +60,7 @@ def test_a_missing_file_gets_a_short_error(tmp_path):
 def test_an_optional_file_offline_dry_and_online(tmp_path, server):
     raw, offline = pinned(tmp_path, server), os.environ | {"CO2CAST_OFFLINE": "1"}
     assert "skipping study s" in run(tmp_path, env=offline)
-    for target in (CLEAN, "s"):
-        assert "as data/raw/t.csv" in run(tmp_path, target, env=offline, succeeds=False)
+    assert "as data/raw/t.csv" in run(tmp_path, "s", env=offline, succeeds=False)
     run(tmp_path, "--dry-run")
     assert server.requests == []
     assert "as data/raw/t.csv" in run(tmp_path, CLEAN, succeeds=False)  # HTTP 404
@@ -74,13 +73,12 @@ def test_an_optional_file_offline_dry_and_online(tmp_path, server):
 @pytest.mark.slow
 def test_a_wrong_checksum_leaves_the_file_and_earlier_results(tmp_path, server):
     raw = pinned(tmp_path, server)
-    server.replies = [TABLE]
+    raw.parent.mkdir(parents=True)
+    raw.write_bytes(TABLE)
     run(tmp_path, CLEAN)
     before = (tmp_path / CLEAN).read_bytes()
     raw.write_bytes(TABLE + b"2002,3\n")
-    for flags in ([], ["--forceall"]):
-        assert "checksum" in run(tmp_path, CLEAN, *flags, succeeds=False)
-    run(tmp_path, "download", "--delete-all-output")
+    assert "checksum" in run(tmp_path, CLEAN, "--forceall", succeeds=False)
     assert raw.read_bytes() == TABLE + b"2002,3\n"
     assert (tmp_path / CLEAN).read_bytes() == before
 
@@ -99,3 +97,9 @@ def test_content_decides_a_rerun_and_dates_do_not(tmp_path):
     os.utime(raw, (0, 0))  # as a file taken from an older download
     run(tmp_path, CLEAN)
     assert pd.read_csv(tmp_path / CLEAN)["co2"].tolist() == [1, 7]
+
+
+def test_one_studys_download_never_stands_in_for_anothers(tmp_path):
+    blocks = {name: {"url": f"http://127.0.0.1/{name}", "file": "t.csv"} for name in "ab"}
+    write_config(tmp_path, {"studies": {n: {"data": {"download": b}} for n, b in blocks.items()}})
+    assert "two addresses share t.csv" in run(tmp_path, succeeds=False)

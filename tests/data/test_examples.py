@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 from co2cast.config.load import read_yaml, validate
 from co2cast.data import show
+from co2cast.files import sha256
 
 GUIDE = ROOT / "docs/own-data.md"
 
@@ -39,14 +40,15 @@ def test_kenyas_file_yields_both_sets_of_slides(tmp_path, real_data):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/raw").symlink_to(real_data / "formats")
     co2cast(tmp_path, "run", "--configfile", example)
+    checksum = sha256(next(real_data.glob("formats/API_KEN*")))
     for part in ("deck", "regression"):
         pages = PdfReader(tmp_path / f"results/kenya/{part}/slides.pdf").pages
         text = " ".join(" ".join(page.extract_text() for page in pages).split())
-        for expected in ("Kenya", "Mt CO2e", "World Bank", "2026-04-08"):
+        for expected in ("Kenya", "Mt CO2e", "World Bank", "2026-04-08", checksum[:8]):
             assert expected in text, part
 
     config = read_yaml(example)
     config["studies"]["kenya"]["deck"]["years"] = [2010, 2023]
     write_config(tmp_path, config)
-    assert "14 years" in co2cast(tmp_path, "run", succeeds=False)
+    assert "there are 14 (2010-2023)" in co2cast(tmp_path, "run", succeeds=False)
     assert pd.read_csv(tmp_path / "results/kenya/data/clean.csv")["co2"].count() == 55

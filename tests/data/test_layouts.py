@@ -168,6 +168,7 @@ def test_only_chosen_columns_must_be_numbers(values):
         (COLUMNS + "KEN;2002;3\n", "row 6: 'KEN;2002;3' is all in one cell"),
         (COLUMNS + '"KEN,2002,3\nKEN,2003,3\n', "quotation mark"),
         ("country,2000,2001*\nKEN,1,2\n", r"'2001\*' is not a period"),
+        ("country,2000,2OO1,2002\nKEN,1,2,3\n", "'2OO1' is not a period"),
         ("year,date,co2\n2000,2021-05-01,1\n", "not in the year 2000.*columns.period"),
         ("year,period,co2\n2000,1,1\n2000,2,1\n", "'2000 1' is not a period"),
         ("year,indicator,low,high\n2000,co2,1,2\n", "columns.value"),

@@ -1,4 +1,4 @@
-"""From downloads and raw files to the clean table."""
+# From downloads and raw files to the clean table.
 
 from contextlib import suppress
 from functools import cache
@@ -23,6 +23,7 @@ def data_by_snapshot():
 
 
 SNAPSHOT_DATA = data_by_snapshot()
+MISSING_SNAPSHOTS = [path for path in SNAPSHOT_DATA if not os.path.lexists(path)]
 
 
 def available_studies(part=None):
@@ -77,6 +78,7 @@ def data_checksums(wildcards):
 
 @cache
 def checksum_of(file, modified):
+    """The time of change is part of the cache's key, since a download can change the file."""
     return sha256(file)
 
 
@@ -94,25 +96,25 @@ TRANSPORT = {"download": {"__all__": {"optional", "timeout"}}, "world_bank": {"a
 
 
 rule download:
-    """Fetch the snapshots that are missing."""
-    localrule: True
     input:
         lambda _: [
             file
             for study in available_studies()
             for file in data_files(SimpleNamespace(study=study))
         ],
+    """Fetch the snapshots that are missing."""
+    localrule: True
 
 
 rule fetch:
-    """Snakemake deletes a job's outputs before it runs, so a file that exists is never one."""
-    localrule: True
     output:
         file="{snapshot}",
     log:
         "logs/download/{snapshot}.log",
     wildcard_constraints:
-        snapshot="|".join(re.escape(path) for path in SNAPSHOT_DATA if not os.path.lexists(path)) or "(?!)",
+        snapshot="|".join(map(re.escape, MISSING_SNAPSHOTS)) or "(?!)",
+    """Snakemake deletes a job's outputs before it runs, so a file that exists is never one."""
+    localrule: True
     threads: workflow.cores  # one call to a server at a time
     resources:
         mem_mb=growing(1000),
@@ -124,10 +126,10 @@ rule fetch:
 
 
 rule refresh:
-    """Fetch the snapshots again. The next run rebuilds what has changed."""
-    localrule: True
     log:
         "logs/refresh.log",
+    """Fetch the snapshots again. The next run rebuilds what has changed."""
+    localrule: True
     resources:
         mem_mb=growing(1000),
         runtime=growing(60),
@@ -157,7 +159,6 @@ rule read:
 
 
 rule clean:
-    localrule: True
     input:
         staged=[f"{STAGING}/data/{table}.csv" for table in DATA_TABLES],
         checked=CHECKED,
@@ -173,6 +174,7 @@ rule clean:
         ),
     log:
         "logs/{study}/clean.log",
+    localrule: True
     resources:
         mem_mb=growing(200),
         runtime=growing(2),

@@ -125,7 +125,8 @@ def _parquet(file: IO[bytes], name: str) -> Grid:
     about = source.metadata
     stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
     check_size(name, max(stored, 8 * about.num_rows * about.num_columns))
-    table, columns = source.read(), []
+    table = source.read()
+    columns: list[pa.Array] = []
     for header, column in zip(table.schema.names, table, strict=True):
         if isinstance(column.type, pa.ExtensionType):  # such as pandas' periods
             column = pa.chunked_array([pd.Series(column.to_pandas()).astype(TEXT)])
@@ -190,7 +191,8 @@ def _as_text(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:
 
 def _cells(rows: Iterator[list[str]], name: str, first_row: int = 1) -> pd.DataFrame:
     """Pack ragged rows into columns, a block at a time, so that no cell stays a Python object."""
-    blocks, lengths = [], []
+    blocks = []
+    lengths: list[int] = []
     while block := list(islice(rows, 500)):
         blocks.append(_trimmed(pa.array(list(chain.from_iterable(block)), pa.large_string())))
         lengths += map(len, block)
@@ -199,7 +201,7 @@ def _cells(rows: Iterator[list[str]], name: str, first_row: int = 1) -> pd.DataF
         raise InputError(f"{name} has over {MAX_CELLS:,} cells, the limit. Export less of it.")
     cells = pa.concat_arrays([*blocks, pa.array([""], pa.large_string())])
     del blocks
-    length = np.array(lengths, int)
+    length = np.array(lengths, np.int64)
     start = np.cumsum(length) - length
     columns = [cells.take(np.where(j < length, start + j, len(cells) - 1)) for j in range(width)]
     return _frame(columns, first_row)

@@ -64,7 +64,8 @@ def _periods_across(
 ) -> Layout:
     """A row for each series and a column for each period, as the World Bank has it."""
     for j in spare:
-        if re.match(r"\W*[12]\d{3}(?![-–\d])", table.header[j]):
+        among_periods = across[0] < j < across[-1] and re.match(r"\d", table.header[j])
+        if among_periods or re.match(r"\W*[12]\d{3}(?![-–\d])", table.header[j]):
             raise InputError(
                 f"{table.name}: the header {table.heading(j)} is not a period. Write it like"
                 f" {table.heading(across[0])}."
@@ -153,22 +154,21 @@ def _configured_roles(table: Table, columns: Columns) -> dict[str, int]:
 
 
 def _add_known_roles(table: Table, roles: dict[str, int], free: list[int]) -> None:
-    """Give roles by header. A column of numbers called `plant` or `units` stays data."""
+    """Give the roles that are still open to columns with known headers."""
     settled = {"period", "remark", *roles, *(_PLACES if _PLACES & roles.keys() else ())}
     for role in HEADERS:
         if role in settled or (role == "series" and _PLACES & roles.keys()):
             continue
-        for j in columns_for(role, table.keys):
-            needs_words = (
-                role in ("unit", "source", "region", "series") and table.keys[j] != "uniqueid"
-            )
-            if (
-                j in free
-                and j not in roles.values()
-                and (not needs_words or _has_words(table.body[j]))
-            ):
-                roles[role] = j
-                break
+        unclaimed = (j for j in columns_for(role, table.keys) if j not in roles.values())
+        if suited := [j for j in unclaimed if j in free and _suits(role, table, j)]:
+            roles[role] = suited[0]
+
+
+def _suits(role: str, table: Table, j: int) -> bool:
+    """A column of numbers called `plant` or `units` is data, not a label."""
+    if role not in ("unit", "source", "region", "series") or table.keys[j] == "uniqueid":
+        return True
+    return is_text(table.body[j]) or table.body[j].str.contains("[A-Za-z%]").mean() > 0.5
 
 
 def _find_place(table: Table, roles: dict[str, int], words: list[int]) -> list[int]:
@@ -183,10 +183,6 @@ def _find_place(table: Table, roles: dict[str, int], words: list[int]) -> list[i
 
 def _labels(table: Table, roles: dict[str, int]) -> dict[str, pd.Series]:
     return {role: table.body[j] for role, j in roles.items() if role not in ("value", "period")}
-
-
-def _has_words(cells: pd.Series) -> bool:
-    return is_text(cells) or cells.str.contains("[A-Za-z%]").mean() > 0.5
 
 
 def _counts_rows(table: Table, j: int) -> bool:

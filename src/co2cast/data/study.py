@@ -87,13 +87,17 @@ def axis_label(variables: pd.DataFrame, variable: str) -> str:
 
 
 def credit_line(variables: pd.DataFrame, used: Iterable[str] | None = None) -> str:
-    """Return the source and vintage of the variables used, or the file where none is known."""
+    """Return the sources and vintages of the variables used, and how their files' checksums start.
+
+    The file's name stands in for a source that is not known.
+    """
     rows = variables if used is None else variables[variables.index.isin(list(used))]
-    credited = (
+    sources = [
         (row.source or row.file) + (f" ({row.vintage})" if row.vintage else "")
         for row in rows.itertuples()
-    )
-    return "; ".join(dict.fromkeys(credited))
+    ]
+    checksums = [checksum[:8] for cell in rows["sha256"] for checksum in cell.split("; ")]
+    return "; ".join([*dict.fromkeys(sources), f"sha256 {listing(dict.fromkeys(checksums), 4)}"])
 
 
 def _read_clean(folder: Path) -> pd.DataFrame:

@@ -77,7 +77,7 @@ def _rank(rows: list[list[str]], i: int) -> tuple[int, int] | None:
     width = max(j for j, cell in enumerate(rows[i], 1) if cell)
     if periods := sum(map(is_period, cells)):
         return (len(named), width) if periods > 1 or named - {"period", "value"} else None
-    # A title is one cell. So is a header that leaves the column of periods without a name.
+    # A row of one cell is a title, unless it stands to the right of a nameless period column.
     for column, role in enumerate(roles):
         below = [row[column] for row in rows[i + 1 : i + 5] if row[column]][:3]
         dated = [is_period(cell) for cell in below]
@@ -118,7 +118,7 @@ def _strip(
     first = body[next(j for j in body if header[j] or (body[j] != "").any())]
     alone = (filled == 1) & (first != "").to_numpy(bool)
     footer = np.arange(len(body)) > np.flatnonzero((filled > 0) & ~alone).max(initial=-1)
-    marked = first.str.match(f"{_REMARK}|{_TOTAL.removeprefix('(?i)')}") | first.isin(header)
+    marked = first.str.match(_REMARK) | first.str.match(_TOTAL) | (first == header[first.name])
     suspect = alone | (marked & (first != "")).to_numpy(bool)
 
     keep, remarks, totals = filled > 0, {}, []
