@@ -55,11 +55,11 @@ studies:
       models:
         bend: log(co2) ~ trend(knots=[1973, 2007])
         growth: diff(log(co2)) ~ gdpg + step(2008)
-        drivers: co2 ~ trend() + energy + lag(gdpg, 1:2)
+        drivers: log(co2) ~ trend() + log(energy) + log(pop)
       select: diff(log(co2)) ~ trend() + gdpg + lag(gdpg, 1) + popg + diff(coal_share) + diff(gas_share)
-      scenarios: # GDP growth, in per cent a year
-        stagnation: {gdpg: 0}
-        boom: {gdpg: 4}
+      scenarios: # GDP growth, and energy a head, in per cent a year
+        lean: {gdpg: 1, energy: {growth: -2}}
+        boom: {gdpg: 4, energy: {growth: 1}}
       horizon: 10
     outlook:
       horizon: 11

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from co2cast.documents.outlook import render_report
-from co2cast.outlook.facts import report_facts
+from co2cast.documents.outlook_facts import report_facts
+from co2cast.documents.outlook_page import render_report
 from co2cast.pipeline.job import Outputs, run
 from co2cast.tables import read_tables
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from co2cast.config.regression import Regression
-from co2cast.data.study import axis_label, find_country, read_countries, read_variables
+from co2cast.data.study import axis_label, read_series, read_variables
 from co2cast.documents.facts import write_facts
 from co2cast.documents.regression_facts import regression_facts
 from co2cast.figures.regression import regression_figures
@@ -21,11 +21,10 @@ def main(
     out: Outputs,
 ) -> None:
     results = read_results(tables)
-    variables, countries = read_variables(data[0].parent), read_countries(data[0].parent)
+    variables, (_, name) = read_variables(data[0].parent), read_series(data[0].parent, country)
     response = results["series"]["variable"].iloc[0]
     label, unit = axis_label(variables, response), variables.loc[response, "unit"]
     save_figures(regression_figures(results, label, unit), out.figures, formats)
-    name = countries.loc[find_country(countries, country), "name"]
     write_facts(regression_facts(results, Regression(**settings), variables, name), out.facts)
 
 

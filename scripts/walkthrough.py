@@ -1,9 +1,11 @@
 """Execute the walk-through of the library, and save it as a notebook."""
 
+import tempfile
 from pathlib import Path
 
 import jupytext
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 from co2cast.pipeline.job import Outputs, run
 
@@ -12,7 +14,12 @@ def main(source: Path, out: Outputs) -> None:
     notebook = jupytext.read(source)
     for number, cell in enumerate(notebook.cells):
         cell["id"] = f"cell-{number}"  # random otherwise
-    NotebookClient(notebook, kernel_name="python3", record_timing=False, timeout=600).execute()
+    with tempfile.TemporaryDirectory() as folder:
+        # Private sockets, where the default would open ports to others on a shared machine.
+        kernel = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"})
+        NotebookClient(
+            notebook, kernel_name="python3", record_timing=False, config=kernel
+        ).execute()
     jupytext.write(notebook, out.notebook, fmt="ipynb")
 
 

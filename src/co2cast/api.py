@@ -12,11 +12,10 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from co2cast.config.regression import Averaging, Baseline, Criterion, Folds, Regression, Sampling
-from co2cast.errors import InputError
+from co2cast.errors import InputError, naming
 from co2cast.evaluation.rolling import Fold
 from co2cast.regression import backtests
 from co2cast.regression.baselines import applicable, backtest_baseline
-from co2cast.regression.blame import naming
 from co2cast.regression.comparison import rank_models
 from co2cast.regression.fits import AveragedFit, Fit, LeastSquaresFit, SampledFit, SelectedFit
 from co2cast.regression.folds import common_rows, origin_folds, split_fold

@@ -1,11 +1,21 @@
 """The one error that users are meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
     """A fault in the user's data or config. The message names the place and the remedy."""
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Put `place` in front of the message of an InputError raised inside the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def suggest(word: str, known: Iterable[str], most: int = 12) -> str:

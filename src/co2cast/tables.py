@@ -11,6 +11,8 @@ from typing import Any
 
 import pandas as pd
 
+Tables = Mapping[str, pd.DataFrame]
+
 # Columns that hold text even where it looks like a number.
 TEXT_COLUMNS = (
     *("country", "region", "period", "origin", "model", "term", "variable", "indicator"),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from co2cast.numbers import compact, fixed, number, percent
+from co2cast.printing import compact, fixed, number, percent
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,11 @@ def test_a_changed_lag_leaves_the_basic_design_alone(folder):
     assert not [job for job in jobs if "basic" in job or job in ("clean", "deck_years")]
 
 
+def test_two_keys_that_swap_their_values_count_as_changed(folder):
+    configure(folder, {"deck.lag": 3, "deck.test_years": 2}, OTHER_PARTS)
+    assert {"deck_backtest", "deck_baselines"} <= planned(folder)
+
+
 def test_changed_data_reruns_everything_even_under_an_old_date(folder):
     file = folder / "my data.csv"
     file.write_text(file.read_text().replace("CIV,1990,", "CIV,1990,1"))

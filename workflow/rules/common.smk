@@ -40,6 +40,9 @@ config.update(CONFIG.model_dump(mode="json"))
 STAGING = ".snakemake/co2cast/{study}"
 CHECKED = f"{STAGING}/checked"
 
+DATA_TABLES = ["clean", "variables", "countries", "quality"]
+CLEAN_TABLES = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
+
 FIGURE_FORMATS = ["pdf", "svg"] if CONFIG.slides.revealjs else ["pdf"]
 
 
@@ -49,7 +52,7 @@ wildcard_constraints:
 
 
 def setting(key):
-    """A param that holds one key of the job's study, such as "deck.lag", as plain data."""
+    """A function of the wildcards that gives one key of the job's study, as plain data."""
 
     def value(wildcards):
         study = STUDIES[wildcards.study]
@@ -61,6 +64,23 @@ def setting(key):
 def code(script):
     """A param that changes when scripts/<script>.py, or a module that it imports, does."""
     return lambda wildcards: fingerprint(HOME / "scripts" / f"{script}.py")
+
+
+def arguments(script, *keys, **others):
+    """A rule's one param: the named arguments of scripts/<script>.py, and its code's fingerprint.
+
+    A key such as "deck.lag" arrives as `lag`. `others` are values, or functions of the wildcards.
+    Separate params would not do: Snakemake compares them as a set, and misses two values that swap.
+    """
+    named = {key.rpartition(".")[2]: setting(key) for key in keys} | others
+
+    def values(wildcards):
+        return {
+            "code": fingerprint(HOME / "scripts" / f"{script}.py"),
+            **{name: each(wildcards) if callable(each) else each for name, each in named.items()},
+        }
+
+    return values
 
 
 def growing(amount):

@@ -2,7 +2,6 @@
 
 DECK = "results/{study}/deck"
 DECK_DESIGNS = ["basic", "lagged"]
-DECK_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
 DECK_JOINED = ["trend", "gprior", "inclusion", "coefficients", "masks"]
 
 
@@ -58,7 +57,7 @@ def all_draws(wildcards):
 
 rule deck_years:
     input:
-        data=DECK_DATA,
+        data=CLEAN_TABLES,
     output:
         years=f"{DECK}/years.csv",
     log:
@@ -68,18 +67,14 @@ rule deck_years:
         mem_mb=growing(300),
         runtime=growing(2),
     params:
-        code=code("deck_years"),
-        country=setting("country"),
-        response=setting("response"),
-        covariates=setting("deck.covariates"),
-        years=setting("deck.years"),
+        arguments("deck_years", "country", "response", "deck.covariates", "deck.years"),
     script:
         "../../scripts/deck_years.py"
 
 
 rule deck_overview:
     input:
-        data=DECK_DATA,
+        data=CLEAN_TABLES,
         years=f"{DECK}/years.csv",
     output:
         overview=f"{DECK}/overview.csv",
@@ -91,8 +86,7 @@ rule deck_overview:
         mem_mb=growing(300),
         runtime=growing(2),
     params:
-        code=code("deck_overview"),
-        country=setting("country"),
+        arguments("deck_overview", "country"),
     script:
         "../../scripts/deck_overview.py"
 
@@ -109,8 +103,10 @@ rule deck_design:
         mem_mb=growing(200),
         runtime=growing(2),
     params:
-        code=code("deck_design"),
-        lag=lambda wildcards: deck_of(wildcards).lag if wildcards.design == "lagged" else 0,
+        arguments(
+            "deck_design",
+            lag=lambda wildcards: deck_of(wildcards).lag if wildcards.design == "lagged" else 0,
+        ),
     script:
         "../../scripts/deck_design.py"
 
@@ -129,12 +125,14 @@ rule deck_trend:
         mem_mb=growing(lambda wildcards: 250 + all_draws(wildcards) / 400),
         runtime=growing(2),
     params:
-        code=code("deck_trend"),
-        seed=CONFIG.seed,
-        chains=setting("deck.chains"),
-        draws=setting("deck.draws"),
-        forecast_year=setting("deck.forecast_year"),
-        test_years=lambda w: 0 if deck_of(w).forecast_year else deck_of(w).test_years,
+        arguments(
+            "deck_trend",
+            "deck.chains",
+            "deck.draws",
+            "deck.forecast_year",
+            seed=CONFIG.seed,
+            test_years=lambda w: 0 if deck_of(w).forecast_year else deck_of(w).test_years,
+        ),
     script:
         "../../scripts/deck_trend.py"
 
@@ -153,9 +151,7 @@ rule deck_gprior:
         mem_mb=growing(lambda wildcards: 250 + deck_of(wildcards).draws / 200),
         runtime=growing(2),
     params:
-        code=code("deck_gprior"),
-        seed=CONFIG.seed,
-        draws=setting("deck.draws"),
+        arguments("deck_gprior", "deck.draws", seed=CONFIG.seed),
     script:
         "../../scripts/deck_gprior.py"
 
@@ -174,10 +170,7 @@ rule deck_selection:
         mem_mb=growing(lambda wildcards: 300 + all_sweeps(wildcards) / 1000),
         runtime=growing(2),
     params:
-        code=code("deck_selection"),
-        seed=CONFIG.seed,
-        chains=setting("deck.chains"),
-        sweeps=setting("deck.sweeps"),
+        arguments("deck_selection", "deck.chains", "deck.sweeps", seed=CONFIG.seed),
     script:
         "../../scripts/deck_selection.py"
 
@@ -199,9 +192,7 @@ rule deck_coefficients:
         mem_mb=growing(lambda wildcards: 300 + all_sweeps(wildcards) / 500),
         runtime=growing(3),
     params:
-        code=code("deck_coefficients"),
-        seed=CONFIG.seed,
-        draws=setting("deck.draws"),
+        arguments("deck_coefficients", "deck.draws", seed=CONFIG.seed),
     script:
         "../../scripts/deck_coefficients.py"
 
@@ -217,10 +208,12 @@ rule deck_error_shard:
         mem_mb=growing(lambda w: 250 + len(range(*replicate_span(w))) / 25_000),
         runtime=growing(lambda w: 2 + len(range(*replicate_span(w))) / 1_000_000),
     params:
-        code=code("deck_error_shard"),
-        seed=CONFIG.seed,
-        test_years=setting("deck.test_years"),
-        span=replicate_span,
+        arguments(
+            "deck_error_shard",
+            "deck.test_years",
+            seed=CONFIG.seed,
+            span=replicate_span,
+        ),
     script:
         "../../scripts/deck_error_shard.py"
 
@@ -246,8 +239,7 @@ rule deck_error_study:
         mem_mb=growing(lambda wildcards: 250 + all_replicates(wildcards) / 12_000),
         runtime=growing(3),
     params:
-        code=code("deck_error_study"),
-        test_years=setting("deck.test_years"),
+        arguments("deck_error_study", "deck.test_years"),
     script:
         "../../scripts/deck_error_study.py"
 
@@ -264,10 +256,7 @@ rule deck_backtest:
         mem_mb=growing(lambda wildcards: 300 + 15 * deck_of(wildcards).test_years),
         runtime=growing(lambda wildcards: 2 + deck_of(wildcards).test_years / 10),
     params:
-        code=code("deck_backtest"),
-        seed=CONFIG.seed,
-        lag=setting("deck.lag"),
-        test_years=setting("deck.test_years"),
+        arguments("deck_backtest", "deck.lag", "deck.test_years", seed=CONFIG.seed),
     script:
         "../../scripts/deck_backtest.py"
 
@@ -284,9 +273,7 @@ rule deck_baselines:
         mem_mb=growing(400),
         runtime=growing(3),
     params:
-        code=code("deck_baselines"),
-        lag=setting("deck.lag"),
-        test_years=setting("deck.test_years"),
+        arguments("deck_baselines", "deck.lag", "deck.test_years"),
     script:
         "../../scripts/deck_baselines.py"
 
@@ -310,14 +297,14 @@ rule deck_comparison:
         mem_mb=growing(250),
         runtime=growing(2),
     params:
-        code=code("deck_comparison"),
+        arguments("deck_comparison"),
     script:
         "../../scripts/deck_comparison.py"
 
 
 rule deck_source_change:
     input:
-        data=DECK_DATA,
+        data=CLEAN_TABLES,
         years=f"{DECK}/years.csv",
     output:
         table=f"{DECK}/source_change.csv",
@@ -328,9 +315,7 @@ rule deck_source_change:
         mem_mb=growing(300),
         runtime=growing(2),
     params:
-        code=code("deck_source_change"),
-        lag=setting("deck.lag"),
-        year=setting("deck.source_change"),
+        arguments("deck_source_change", "deck.lag", year=setting("deck.source_change")),
     script:
         "../../scripts/deck_source_change.py"
 
@@ -349,14 +334,14 @@ rule deck_tables:
         mem_mb=growing(lambda w: 300 + (all_sweeps(w) + all_draws(w)) / 1000),
         runtime=growing(3),
     params:
-        code=code("deck_tables"),
+        arguments("deck_tables"),
     script:
         "../../scripts/deck_tables.py"
 
 
 rule deck_figures:
     input:
-        data=DECK_DATA,
+        data=CLEAN_TABLES,
         tables=deck_tables(
             *["years", "overview", "correlations", "trend", "inclusion", "coefficients"],
             *["error_study", "error_density", "origins", "scores"],
@@ -370,23 +355,22 @@ rule deck_figures:
         mem_mb=growing(400),
         runtime=growing(3),
     params:
-        code=code("deck_figures"),
-        formats=FIGURE_FORMATS,
+        arguments("deck_figures", formats=FIGURE_FORMATS),
     script:
         "../../scripts/deck_figures.py"
 
 
 rule deck_facts:
     input:
-        data=DECK_DATA,
-        tables=lambda wildcards: expand(
-            deck_tables(
-                *["years", "overview", "correlations", *DECK_JOINED, "diagnostics"],
-                *["error_study", "rolling", "scores", "source_change"],
-            )
-            + ["results/{study}/outlook/summary.csv"]
-            * ("outlook" in STUDIES[wildcards.study].parts),
+        data=CLEAN_TABLES,
+        tables=deck_tables(
+            *["years", "overview", "correlations", *DECK_JOINED, "diagnostics"],
+            *["error_study", "rolling", "scores", "source_change"],
+        ),
+        outlook=lambda wildcards: expand(
+            "results/{study}/outlook/{table}.csv",
             study=wildcards.study,
+            table=["summary", "scores"] if STUDIES[wildcards.study].outlook else [],
         ),
     output:
         facts=f"{DECK}/facts.json",
@@ -397,8 +381,6 @@ rule deck_facts:
         mem_mb=growing(250),
         runtime=growing(2),
     params:
-        code=code("deck_facts"),
-        country=setting("country"),
-        lag=setting("deck.lag"),
+        arguments("deck_facts", "country", "deck.lag"),
     script:
         "../../scripts/deck_facts.py"

@@ -2,7 +2,6 @@
 
 OUTLOOK = "results/{study}/outlook"
 OUTLOOK_SHARDS = f"{STAGING}/outlook"
-OUTLOOK_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
 OUTLOOK_LENDERS = HOME / "data" / "bundled" / "emissions.csv"
 OUTLOOK_PAGE = HOME / "reports" / "outlook"
 OUTLOOK_POOLED = ["groups", "group_history", "group_forecast", "targets", "parameters"]
@@ -72,7 +71,7 @@ def backtest_megabytes(wildcards, series, size_mb):
 
 rule outlook_backtest:
     input:
-        data=OUTLOOK_DATA,
+        data=CLEAN_TABLES,
         bundled=OUTLOOK_LENDERS,
     output:
         backtest=f"{OUTLOOK_SHARDS}/pooled_{{shard}}/backtest.parquet",
@@ -85,23 +84,25 @@ rule outlook_backtest:
         mem_mb=sized(backtest_megabytes),
         runtime=sized(backtest_minutes),
     params:
-        code=code("outlook_backtest"),
-        seed=CONFIG.seed,
-        response=setting("response"),
-        population=setting("outlook.population"),
-        gdp=setting("outlook.gdp"),
-        groups=setting("outlook.groups"),
-        total=setting("outlook.total"),
-        origins=setting("outlook.origins"),
-        horizon=setting("outlook.horizon"),
-        shards=setting("outlook.shards"),
+        arguments(
+            "outlook_backtest",
+            "response",
+            "outlook.population",
+            "outlook.gdp",
+            "outlook.groups",
+            "outlook.total",
+            "outlook.origins",
+            "outlook.horizon",
+            "outlook.shards",
+            seed=CONFIG.seed,
+        ),
     script:
         "../../scripts/outlook_backtest.py"
 
 
 rule outlook_peer:
     input:
-        data=OUTLOOK_DATA,
+        data=CLEAN_TABLES,
     output:
         backtest=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/backtest.parquet",
         forecast=f"{OUTLOOK_SHARDS}/{{model}}_{{shard}}/forecast.parquet",
@@ -115,18 +116,20 @@ rule outlook_peer:
         mem_mb=sized(backtest_megabytes),
         runtime=sized(backtest_minutes),
     params:
-        code=code("outlook_peer"),
-        response=setting("response"),
-        origins=setting("outlook.origins"),
-        horizon=setting("outlook.horizon"),
-        shards=setting("outlook.shards"),
+        arguments(
+            "outlook_peer",
+            "response",
+            "outlook.origins",
+            "outlook.horizon",
+            "outlook.shards",
+        ),
     script:
         "../../scripts/outlook_peer.py"
 
 
 rule outlook_forecast:
     input:
-        data=OUTLOOK_DATA,
+        data=CLEAN_TABLES,
         bundled=OUTLOOK_LENDERS,
     output:
         **{table: f"{OUTLOOK}/{table}.csv" for table in OUTLOOK_POOLED},
@@ -138,15 +141,17 @@ rule outlook_forecast:
         mem_mb=sized(lambda _, series, mb: 700 + 10 * mb + series / 10),
         runtime=sized(lambda _, series, mb: 2 + series / 500),
     params:
-        code=code("outlook_forecast"),
-        seed=CONFIG.seed,
-        response=setting("response"),
-        population=setting("outlook.population"),
-        gdp=setting("outlook.gdp"),
-        groups=setting("outlook.groups"),
-        total=setting("outlook.total"),
-        targets=setting("outlook.targets"),
-        horizon=setting("outlook.horizon"),
+        arguments(
+            "outlook_forecast",
+            "response",
+            "outlook.population",
+            "outlook.gdp",
+            "outlook.groups",
+            "outlook.total",
+            "outlook.targets",
+            "outlook.horizon",
+            seed=CONFIG.seed,
+        ),
     script:
         "../../scripts/outlook_forecast.py"
 
@@ -167,15 +172,14 @@ rule outlook_gather:
         mem_mb=growing(lambda w: 300 + 5 * outlook_of(w).horizon * len(outlook_of(w).models)),
         runtime=growing(3),
     params:
-        code=code("outlook_gather"),
-        models=setting("outlook.models"),
+        arguments("outlook_gather", "outlook.models"),
     script:
         "../../scripts/outlook_gather.py"
 
 
 rule outlook_scores:
     input:
-        data=OUTLOOK_DATA,
+        data=CLEAN_TABLES,
         backtests=outlook_shards("backtest"),
         group_backtests=outlook_shards("groups", peers=False),
     output:
@@ -194,16 +198,14 @@ rule outlook_scores:
         mem_mb=sized(lambda _, series, mb: 400 + 8 * mb),
         runtime=sized(lambda _, series, mb: 2 + mb / 100),
     params:
-        code=code("outlook_scores"),
-        response=setting("response"),
-        models=setting("outlook.models"),
+        arguments("outlook_scores", "response", "outlook.models"),
     script:
         "../../scripts/outlook_scores.py"
 
 
 rule outlook_report:
     input:
-        data=OUTLOOK_DATA,
+        data=CLEAN_TABLES,
         tables=lambda w: expand(
             [*rules.outlook_gather.output, *rules.outlook_scores.output], study=w.study
         )
@@ -223,10 +225,12 @@ rule outlook_report:
         mem_mb=sized(lambda _, series, mb: 400 + 6 * mb),
         runtime=sized(lambda _, series, mb: 2 + mb / 100),
     params:
-        code=code("outlook_report"),
-        response=setting("response"),
-        population=setting("outlook.population"),
-        gdp=setting("outlook.gdp"),
-        models=setting("outlook.models"),
+        arguments(
+            "outlook_report",
+            "response",
+            "outlook.population",
+            "outlook.gdp",
+            "outlook.models",
+        ),
     script:
         "../../scripts/outlook_report.py"

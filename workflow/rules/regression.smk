@@ -1,7 +1,6 @@
-"""The regression part: fit and forecast, test beside the baselines, and prepare the slides."""
+# The regression part: fit and forecast, test beside the baselines, and prepare the slides.
 
 REGRESSION = "results/{study}/regression"
-REGRESSION_DATA = [f"results/{{study}}/data/{table}.csv" for table in DATA_TABLES]
 REGRESSION_FITS = (
     "series models coefficients forecast residuals effects acf residual_tests"
     " subsets inclusion likeliest"
@@ -46,7 +45,7 @@ def regression_minutes(seconds_an_origin):
 
 rule regression_fit:
     input:
-        data=REGRESSION_DATA,
+        data=CLEAN_TABLES,
     output:
         **{table: f"{REGRESSION}/{table}.csv" for table in REGRESSION_FITS},
         criteria=report(
@@ -61,18 +60,20 @@ rule regression_fit:
         mem_mb=growing(regression_memory),
         runtime=growing(5),
     params:
-        code=code("regression_fit"),
-        country=setting("country"),
-        response=setting("response"),
-        settings=regression_keys(*REGRESSION_MODELS, "horizon", "scenarios"),
-        seed=CONFIG.seed,
+        arguments(
+            "regression_fit",
+            "country",
+            "response",
+            settings=regression_keys(*REGRESSION_MODELS, "horizon", "scenarios"),
+            seed=CONFIG.seed,
+        ),
     script:
         "../../scripts/regression_fit.py"
 
 
 rule regression_backtest:
     input:
-        data=REGRESSION_DATA,
+        data=CLEAN_TABLES,
     output:
         backtest=f"{REGRESSION}/backtest.parquet",
         folds=f"{REGRESSION}/folds.csv",
@@ -80,20 +81,24 @@ rule regression_backtest:
         "logs/{study}/regression_backtest.log",
     resources:
         mem_mb=growing(regression_memory),
-        runtime=growing(regression_minutes(lambda block: 0.2 * len(block.models) + 5 * bool(block.select))),
+        runtime=growing(
+            regression_minutes(lambda block: 0.2 * len(block.models) + 5 * bool(block.select))
+        ),
     params:
-        code=code("regression_backtest"),
-        country=setting("country"),
-        response=setting("response"),
-        settings=regression_keys(*REGRESSION_MODELS, "horizon", "folds"),
-        seed=CONFIG.seed,
+        arguments(
+            "regression_backtest",
+            "country",
+            "response",
+            settings=regression_keys(*REGRESSION_MODELS, "horizon", "folds"),
+            seed=CONFIG.seed,
+        ),
     script:
         "../../scripts/regression_backtest.py"
 
 
 rule regression_baselines:
     input:
-        data=REGRESSION_DATA,
+        data=CLEAN_TABLES,
     output:
         baselines=f"{REGRESSION}/baselines.parquet",
     log:
@@ -101,12 +106,11 @@ rule regression_baselines:
     priority: 5
     resources:
         mem_mb=growing(600),
-        runtime=growing(regression_minutes(lambda block: 1 + 10 * ("auto_arima" in block.baselines))),
+        runtime=growing(
+            regression_minutes(lambda block: 1 + 10 * ("auto_arima" in block.baselines))
+        ),
     params:
-        code=code("regression_baselines"),
-        country=setting("country"),
-        response=setting("response"),
-        settings=baseline_keys,
+        arguments("regression_baselines", "country", "response", settings=baseline_keys),
     script:
         "../../scripts/regression_baselines.py"
 
@@ -130,14 +134,14 @@ rule regression_scores:
         mem_mb=growing(400),
         runtime=growing(2),
     params:
-        code=code("regression_scores"),
+        arguments("regression_scores"),
     script:
         "../../scripts/regression_scores.py"
 
 
 rule regression_slides:
     input:
-        data=REGRESSION_DATA,
+        data=CLEAN_TABLES,
         tables=[
             *rules.regression_fit.output,
             *rules.regression_backtest.output,
@@ -153,9 +157,11 @@ rule regression_slides:
         mem_mb=growing(500),
         runtime=growing(3),
     params:
-        code=code("regression_slides"),
-        country=setting("country"),
-        settings=regression_keys(*REGRESSION_MODELS, "folds", "baselines", "scenarios"),
-        formats=FIGURE_FORMATS,
+        arguments(
+            "regression_slides",
+            "country",
+            settings=regression_keys(*REGRESSION_MODELS, "folds", "baselines", "scenarios"),
+            formats=FIGURE_FORMATS,
+        ),
     script:
         "../../scripts/regression_slides.py"

@@ -29,11 +29,13 @@ rule render:
         mem_mb=growing(600),
         runtime=growing(3),
     params:
-        code=code("render"),
-        engine=CONFIG.slides.engine,
-        strict=CONFIG.slides.strict,
-        # Installing TeX changes what `auto` gives.
-        has_tex=CONFIG.slides.engine == "auto" and bool(shutil.which("pdflatex")),
+        arguments(
+            "render",
+            engine=CONFIG.slides.engine,
+            strict=CONFIG.slides.strict,
+            # Installing TeX changes what `auto` gives.
+            has_tex=CONFIG.slides.engine == "auto" and bool(shutil.which("pdflatex")),
+        ),
     script:
         "../../scripts/render.py"
 
@@ -49,6 +51,4 @@ use rule render as render_revealjs with:
     log:
         "logs/{study}/render_{part}_revealjs.log",
     params:
-        code=code("render"),
-        engine="revealjs",
-        strict=False,
+        arguments("render", engine="revealjs", strict=False),

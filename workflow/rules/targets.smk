@@ -58,8 +58,7 @@ rule provenance:
         mem_mb=growing(100),
         runtime=growing(2),
     params:
-        code=code("provenance"),
-        settings=part_config,
+        arguments("provenance", settings=part_config),
     script:
         "../../scripts/provenance.py"
 
@@ -76,8 +75,10 @@ rule notebook:
         mem_mb=growing(600),
         runtime=growing(5),
     params:
-        code=code("walkthrough"),
-        library=lambda _: fingerprint(HOME / "reports/walkthrough.py"),
+        arguments(
+            "walkthrough",
+            library=lambda _: fingerprint(HOME / "reports/walkthrough.py"),
+        ),
     script:
         "../../scripts/walkthrough.py"
 

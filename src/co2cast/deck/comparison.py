@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from co2cast.evaluation.scores import case_scores, summarise
+from co2cast.evaluation.scores import case_scores, shared_cases, summarise
 
 MODEL_KEYS = ["design", "method", "kind", "model"]
 
@@ -54,9 +54,7 @@ def head_to_head(origins: pd.DataFrame) -> pd.DataFrame:
 def league(backtest: pd.DataFrame) -> pd.DataFrame:
     """Score all forecasts on the cases they share: one year ahead, and at all horizons."""
     forecasters = len(backtest[MODEL_KEYS].drop_duplicates())
-    shared = backtest[
-        backtest.groupby(["origin", "horizon"])["actual"].transform("size") == forecasters
-    ]
+    shared = shared_cases(backtest, ["origin", "horizon"], forecasters)
     scores = summarise(shared, MODEL_KEYS)
     one_year = summarise(shared[shared["horizon"] == 1], MODEL_KEYS)
     return scores.assign(rmse_one_year=one_year["rmse"], origins=one_year["cases"])

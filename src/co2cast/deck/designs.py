@@ -11,7 +11,7 @@ import pandas as pd
 
 from co2cast.arrays import Floats
 from co2cast.data.periods import parse_periods
-from co2cast.errors import InputError
+from co2cast.errors import InputError, naming
 from co2cast.evaluation.rolling import Fold, rolling_folds
 from co2cast.models.least_squares import least_squares
 from co2cast.tables import read_table
@@ -110,10 +110,8 @@ def check_designs(years: pd.DataFrame, lag: int, test_years: int) -> None:
         for rows in (years, years.iloc[: first_fold.split]):
             design = build_design(rows, name, lag)
             place = f"In the {name} design, {design.years[0]}-{design.years[-1]}"
-            try:
+            with naming(place):
                 fit = least_squares(design.x, design.y, design.names)
-            except InputError as error:
-                raise InputError(f"{place}: {error}") from None
             if fit.residual_ss <= 1e-12 * fit.total_ss:
                 raise InputError(
                     f"{place}: '{design.response.name}' is constant, or an exact combination of"

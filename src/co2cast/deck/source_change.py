@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from co2cast.deck.designs import FITTED_DESIGNS, build_design
-from co2cast.errors import InputError
+from co2cast.errors import naming
 from co2cast.models.averaging import average_models
 from co2cast.models.least_squares import least_squares
 
@@ -23,10 +23,8 @@ def step_tests(years: pd.DataFrame, lag: int, year: int | None) -> pd.DataFrame:
         if year is None or not design.years[0] < year <= design.years[-1]:
             continue
         x = np.column_stack([design.x, design.years >= year])
-        try:
+        with naming("deck.source_change"):
             fit = least_squares(x, design.y, [*design.names, f"step in {year}"])
-        except InputError as error:
-            raise InputError(f"deck.source_change: {error}") from None
         step, margin = fit.slopes[-1], stdtrit(fit.df, 0.975) * fit.std_errors[-1]
         inclusion = average_models(x, design.y, method="exact").inclusion[-1]
         correlation = fit.residuals[1:] @ fit.residuals[:-1] / fit.residual_ss

@@ -1,27 +1,28 @@
 """The numbers and verdicts of the deck's slides, read off its tables."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from co2cast.data.countries import UNNAMED
 from co2cast.data.study import credit_line
 from co2cast.deck.labels import DESIGN_LABELS, MODEL_LABELS
-
-Tables = Mapping[str, pd.DataFrame]
-Facts = dict[str, Any]
+from co2cast.documents.facts import Facts
+from co2cast.outlook.verdicts import league_verdict
+from co2cast.printing import shorten
+from co2cast.tables import Tables
 
 STRONG_CORRELATION = 0.9
 LARGEST_RHAT, SMALLEST_ESS = 1.01, 400  # as Vehtari et al. (2021) advise
 
 
-def deck_facts(tables: Tables, variables: pd.DataFrame, country: str, lag: int) -> Facts:
-    """Return all that the slides print. `tables` has the outlook's `summary` if there is one."""
+def deck_facts(
+    tables: Tables, outlook: Tables, variables: pd.DataFrame, country: str, lag: int
+) -> Facts:
+    """Return all that the slides print. `outlook` is empty in a study without that part."""
     years = tables["years"]["period"].astype(int)
     response, *covariates = tables["years"].columns[1:]
     return {
-        "country": country,
+        "country": "" if country == UNNAMED else shorten(country, 40),
         "response": response,
         "unit": variables.loc[response, "unit"],
         "covariates": covariates,
@@ -36,7 +37,7 @@ def deck_facts(tables: Tables, variables: pd.DataFrame, country: str, lag: int) 
         "league": _league(tables["scores"]),
         "steps": tables["source_change"],
         "samplers": _samplers(tables["diagnostics"]),
-        "outlook": _outlook(tables.get("summary")),
+        "outlook": _outlook(outlook),
     }
 
 
@@ -145,8 +146,9 @@ def _samplers(diagnostics: pd.DataFrame) -> Facts:
     }
 
 
-def _outlook(summary: pd.DataFrame | None) -> pd.Series | None:
-    """Return the row of the pooled model's strongest rival, if the two were compared."""
-    if summary is None or (rivals := summary.dropna(subset="pooled_ratio")).empty:
+def _outlook(outlook: Tables) -> Facts | None:
+    """Return the outlook's verdict, if it compared the pooled model with another."""
+    if not outlook or outlook["summary"]["pooled_ratio"].isna().all():
         return None
-    return rivals.loc[rivals["crps"].idxmin()]
+    verdict = league_verdict(outlook["summary"], outlook["scores"])
+    return verdict | {"countries": outlook["summary"]["countries"].iloc[0]}

@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 from pydantic_core import to_json
 
+Facts = dict[str, Any]
+
 
 def write_facts(facts: Mapping[str, Any], path: Path) -> None:
     """Save facts. A table becomes a list of rows, a row a mapping, and NaN null."""

@@ -8,8 +8,8 @@ from typing import Any
 
 import jinja2
 
-from co2cast import numbers
 from co2cast.errors import InputError
+from co2cast.printing import compact, fixed, number, percent, shorten
 
 
 class Markdown(str):
@@ -59,11 +59,6 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def cut(text: str, length: int) -> str:
-    """Shorten text that would not fit."""
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
 def fill(source: Path, facts: Mapping[str, Any]) -> str:
     """Return the source with its facts filled in. A fact that does not exist is an error."""
     environment = jinja2.Environment(
@@ -76,7 +71,7 @@ def fill(source: Path, facts: Mapping[str, Any]) -> str:
         comment_start_string="<!--",
         comment_end_string="-->",
     )
-    printers = (numbers.number, numbers.fixed, numbers.percent, numbers.compact, counted, cut)
+    printers = (number, fixed, percent, compact, counted, shorten)
     environment.filters |= {f.__name__: f for f in (*printers, code, yaml, table, words)}
     environment.filters["markdown"] = Markdown  # for what a macro returns
     try:

@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from co2cast.config.regression import SELECTED, SEMICONJUGATE, Regression, Semiconjugate
+from co2cast.data.countries import UNNAMED
 from co2cast.data.periods import frequency, parse_periods
 from co2cast.data.study import axis_label, credit_line
-from co2cast.documents.regression_forecast_facts import Facts, brief, forecast_facts, trial_facts
-from co2cast.numbers import fixed
-from co2cast.regression.highlights import Tables, highlights, select, shorten
+from co2cast.documents.facts import Facts
+from co2cast.documents.regression_forecast_facts import brief, forecast_facts, trial_facts
+from co2cast.printing import fixed, shorten
+from co2cast.regression.highlights import highlights, select
+from co2cast.tables import Tables
 from co2cast.terms.formula import Formula, Intervention, Trend
 from co2cast.terms.parse import parse_formula
 
@@ -34,7 +37,7 @@ def regression_facts(
     shown = highlights(tables)
     formulas = [parse_formula(text, list(variables.index)) for text in settings.formulas]
     return {
-        "country": "" if country == "series" else shorten(country, 40),
+        "country": "" if country == UNNAMED else shorten(country, 40),
         "data": _data(tables["series"], variables, formulas),
         "model_pages": _model_pages(tables["models"]),
         "ragged": tables["models"]["last"].min() < tables["series"]["period"].iloc[-1],

@@ -1,24 +1,21 @@
 """The numbers and verdicts of the regression slides: the trials, and the forecasts."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
 from co2cast.config.regression import Assumption, Regression
 from co2cast.data.periods import parse_periods
-from co2cast.numbers import compact, fixed, number, percent
+from co2cast.documents.facts import Facts
+from co2cast.printing import compact, fixed, number, percent, shorten
 from co2cast.regression.baselines import applicable
 from co2cast.regression.highlights import (
     MOST_SCENARIOS,
-    Tables,
     highlights,
     leading_scores,
     select,
-    shorten,
 )
-
-Facts = dict[str, Any]
+from co2cast.tables import Tables
 
 
 def brief(value: float, digits: int = 3) -> str:

@@ -30,6 +30,11 @@ def case_scores(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def shared_cases(table: pd.DataFrame, case: Sequence[str], entrants: int) -> pd.DataFrame:
+    """Keep the cases that all entrants forecast. The columns `case` tell cases apart."""
+    return table[table.groupby(list(case), dropna=False)["actual"].transform("size") == entrants]
+
+
 def summarise(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """Return cases, rmse, mae, crps, coverage_80 and coverage_95 for each group of rows."""
     cases = case_scores(table)

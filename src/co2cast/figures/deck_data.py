@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from co2cast.figures.style import BLUE, INK, compact_ticks, new_figure, wrap
-from co2cast.numbers import fixed
+from co2cast.printing import fixed, shorten
 
 
 def series(overview: pd.DataFrame, units: pd.Series) -> Figure:
@@ -21,7 +21,7 @@ def series(overview: pd.DataFrame, units: pd.Series) -> Figure:
     years = overview["period"].astype(int)
     for axes, name in zip(panels, names, strict=False):
         axes.plot(years, overview[name], color=BLUE, linewidth=1)
-        axes.set_title(wrap(name, 80 // columns, 1), fontsize=8, pad=3)
+        axes.set_title(shorten(name, 70 // columns), fontsize=8, pad=3)
         axes.set_ylabel(wrap(units[name], 22), fontsize=6, labelpad=1)
         axes.tick_params(labelsize=6, length=2, pad=1)
         axes.set_xticks([years.min(), int(years.median()), years.max()])
@@ -45,7 +45,7 @@ def correlations(pairs: pd.DataFrame) -> Figure:
         axes.text(
             column + 0.5, row + 0.5, fixed(value), ha="center", va="center", size=6.5, c=color
         )
-    labels, ticks = [wrap(name, 14, 1) for name in names], np.arange(len(names)) + 0.5
+    labels, ticks = [shorten(name, 14) for name in names], np.arange(len(names)) + 0.5
     axes.set_xticks(ticks, labels, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(ticks, labels)
     axes.invert_yaxis()

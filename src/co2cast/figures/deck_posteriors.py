@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from co2cast.figures.fan import draw_fan
 from co2cast.figures.style import BLUE, GREY, INK, ORANGE, compact_ticks, new_figure, wrap
+from co2cast.printing import shorten
 
 METHODS = {"published": ("As published", ORANGE), "corrected": ("Corrected", BLUE)}
 
@@ -72,6 +73,6 @@ def inclusion(table: pd.DataFrame) -> Figure:
 
 
 def _variables_down(axes: Axes, names: pd.Series) -> None:
-    labels = [name if len(name) <= 18 else f"{name[:13]}…{name[-4:]}" for name in names]
+    labels = [shorten(name, 18) for name in names]
     axes.set_yticks(range(len(names)), labels, fontsize=7.5 if len(names) < 13 else 6)
     axes.set_ylim(len(names) - 0.4, -0.6)

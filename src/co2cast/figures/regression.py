@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from co2cast.figures import regression_fits as fits
 from co2cast.figures import regression_folds as diagrams
 from co2cast.figures import regression_forecasts as forecasts
-from co2cast.regression.highlights import Tables, highlights, select
+from co2cast.regression.highlights import highlights, select
+from co2cast.tables import Tables
 
 
 def regression_figures(tables: Tables, label: str, unit: str) -> dict[str, Callable[[], Figure]]:

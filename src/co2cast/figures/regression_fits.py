@@ -14,7 +14,8 @@ from co2cast.figures.regression_axes import (
     time_axis,
 )
 from co2cast.figures.style import BLUE, GREY, INK, ORANGE, compact_ticks, new_figure, wrap
-from co2cast.regression.highlights import select, shorten
+from co2cast.printing import shorten
+from co2cast.regression.highlights import select
 
 MOST_PANELS = 6
 MOST_BARS = 12

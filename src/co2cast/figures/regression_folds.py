@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from co2cast.figures.fan import draw_fan
 from co2cast.figures.regression_axes import dates, draw_series, label_y, legend_above, time_axis
 from co2cast.figures.style import BLUE, GREY, ORANGE, new_figure
-from co2cast.regression.highlights import shorten
+from co2cast.printing import shorten
 
 MOST_LINES = 14
 _UNUSED, _TRAIN, _TEST = range(3)

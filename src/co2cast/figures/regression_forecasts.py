@@ -14,7 +14,8 @@ from co2cast.figures.regression_axes import (
     time_axis,
 )
 from co2cast.figures.style import BLUE, GREEN, GREY, ORANGE, PALETTE, compact_ticks, new_figure
-from co2cast.regression.highlights import MOST_SCENARIOS, leading_scores, select, shorten
+from co2cast.printing import shorten
+from co2cast.regression.highlights import MOST_SCENARIOS, leading_scores, select
 
 
 def horizon_figure(by_horizon: pd.DataFrame, scores: pd.DataFrame, unit: str) -> Figure:

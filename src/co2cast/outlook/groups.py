@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from co2cast.data.study import find_country, read_countries
-from co2cast.errors import InputError
+from co2cast.errors import InputError, naming
 from co2cast.outlook.panel import adds_up
 
 Groups = dict[str, list[str]]
@@ -22,10 +22,8 @@ def total_name(series: pd.Index) -> str:
 
 def find_series(countries: pd.DataFrame, series: pd.Index, text: str, key: str) -> str:
     """Return the code of the series that `text`, found under a key of the config, names."""
-    try:
+    with naming(f"'{key}'"):
         code = find_country(countries, text)
-    except InputError as error:
-        raise InputError(f"'{key}': {error}") from None
     if code not in series:
         fault = "is an aggregate" if countries.loc[code, "aggregate"] else "has no response values"
         raise InputError(f"'{key}': '{text}' {fault}. Name countries that have data.")

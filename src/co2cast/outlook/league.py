@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from co2cast.evaluation.scores import crps, summarise
+from co2cast.evaluation.scores import crps, shared_cases, summarise
 from co2cast.models.forecast import LEVELS, QUANTILE_COLUMNS
 from co2cast.outlook.comparison import score_ratio
 
@@ -19,7 +19,7 @@ def score_tables(
     backtest: pd.DataFrame, groups: pd.DataFrame, models: Sequence[str], panel: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
     """Return every table of scores by name, from the backtests of the series and of their sums."""
-    cases = on_logs(shared_cases(backtest, models))
+    cases = on_logs(shared_cases(backtest, CASE, len(models)))
     largest = largest_emitters(cases, panel)
     return {
         "summary": summary(cases),
@@ -36,11 +36,6 @@ def on_logs(table: pd.DataFrame) -> pd.DataFrame:
     """Return a backtest with its outcomes and quantiles as logarithms."""
     values = ["actual", *QUANTILE_COLUMNS]
     return table.assign(**{name: np.log(table[name].astype(float)) for name in values})
-
-
-def shared_cases(table: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
-    """Keep the cases that all models forecast."""
-    return table[table.groupby(CASE)["model"].transform("size") == len(models)]
 
 
 def score_table(cases: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:

@@ -2,9 +2,9 @@
 
 `main` is a plain function. It receives, by name, whichever of these it asks for:
 
-- the rule's inputs, as a Path or a list of them; its params; its wildcards;
+- the rule's inputs, as a Path or a list of them; the `arguments` in its params; its wildcards;
 - `out`, with a Path for each output. They take their real names only when `main` has returned;
-- `rng`, the job's random stream, or `seed` to derive several. Both need the param `seed`;
+- `rng`, the job's random stream, if `seed` is among the arguments;
 - `config`, the whole of it. Unlike a param, it reruns nothing when it changes.
 
 What `main` prints goes to the rule's log. `say` also reaches the terminal.
@@ -70,7 +70,7 @@ def _call(main: Callable[..., None], job: Any) -> None:
     offered = {
         "config": job.config,
         **dict(job.wildcards.items()),
-        **dict(job.params.items()),
+        **(dict(job.params.items()) or (job.params[0] if job.params else {})),
         **{
             name: Path(value) if isinstance(value, str) else [Path(path) for path in value]
             for name, value in job.input.items()
@@ -81,7 +81,7 @@ def _call(main: Callable[..., None], job: Any) -> None:
 
         # The study's name is left out, so that renaming a study does not change its numbers.
         name = [value for key, value in sorted(job.wildcards.items()) if key != "study"]
-        offered["rng"] = stream(job.params.seed, job.rule, *name)
+        offered["rng"] = stream(offered["seed"], job.rule, *name)
     with ExitStack() as stack:
         offered["out"] = Outputs(
             **{

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from co2cast.errors import InputError, suggest
+from co2cast.errors import InputError, naming, suggest
 from co2cast.regression.backtests import forecast_fold
-from co2cast.regression.blame import naming
 from co2cast.regression.results import fit_study
 from co2cast.regression.study import Study, load_study
 

@@ -1,14 +1,12 @@
 """Which models the slides show, decided once from the result tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from co2cast.tables import read_tables
-
-Tables = Mapping[str, pd.DataFrame]
+from co2cast.tables import Tables, read_tables
 
 MOST_SCENARIOS = 3
 
@@ -60,9 +58,3 @@ def leading_scores(scores: pd.DataFrame, most: int) -> pd.DataFrame:
     champions = scores.index[~scores["baseline"].duplicated()]
     others = scores.index.difference(champions, sort=False)[: most - len(champions)]
     return scores[scores.index.isin([*champions, *others])]
-
-
-def shorten(name: str, most: int = 20) -> str:
-    """Cut a long name in the middle, since names that are alike tend to differ at their ends."""
-    name = " ".join(name.split())
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"

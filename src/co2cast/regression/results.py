@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
+from co2cast.errors import naming
 from co2cast.regression import summaries
-from co2cast.regression.blame import naming
 from co2cast.regression.comparison import rank_models
 from co2cast.regression.estimates import Averaged, Estimate, Fitted, Selected, predictors_in
 from co2cast.regression.forecast_tables import ex_ante, ex_post, under_scenario

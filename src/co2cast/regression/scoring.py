@@ -7,7 +7,7 @@ import pandas as pd
 
 from co2cast.arrays import Floats
 from co2cast.evaluation.rolling import Fold, backtest
-from co2cast.evaluation.scores import summarise
+from co2cast.evaluation.scores import shared_cases, summarise
 from co2cast.models.forecast import LEVELS, Forecast
 from co2cast.tables import stack
 from co2cast.terms.design import Design
@@ -52,9 +52,8 @@ def naive_error(actual: Floats, season: int) -> float:
 
 def score(table: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
     """Score each model and kind on the cases that all of them forecast, best CRPS first."""
-    cases = table.groupby(list(table.filter(["origin", "period"])), sort=False, dropna=False)
     entrants = len(table[["model", "kind"]].drop_duplicates())
-    shared = table[cases["model"].transform("size") == entrants]
+    shared = shared_cases(table, list(table.filter(["origin", "period"])), entrants)
     keys = ["model", "kind", *by]
     scores = summarise(shared, keys)
     scaled = (shared["actual"] - shared["q0.5"]).abs() / shared["naive_error"]

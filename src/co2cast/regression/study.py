@@ -12,9 +12,8 @@ import pandas as pd
 from co2cast.config.regression import AVERAGED, SELECTED, SEMICONJUGATE, Regression
 from co2cast.data.periods import Frequency, frequency
 from co2cast.data.study import read_series
-from co2cast.errors import InputError, suggest
+from co2cast.errors import InputError, naming, suggest
 from co2cast.evaluation.rolling import Fold
-from co2cast.regression.blame import naming
 from co2cast.regression.folds import common_rows, origin_folds, split_fold
 from co2cast.regression.methods import AllTerms, Average, Model, Sample, Select, forced_terms
 from co2cast.terms.design import Design, build_design

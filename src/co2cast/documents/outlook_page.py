@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from co2cast.errors import listing
-from co2cast.numbers import compact, fixed, number, percent
+from co2cast.printing import compact, fixed, number, percent
 
 
 def render_report(template: Path, facts: Mapping[str, Any]) -> str:

@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from co2cast.data.countries import UNNAMED
 from co2cast.data.periods import frequency
 from co2cast.data.study import credit_line, read_countries, read_panel, read_variables
+from co2cast.documents.facts import Facts
+from co2cast.documents.outlook_places import describe_places
 from co2cast.models.pooled import TRAINING_HORIZONS
 from co2cast.outlook.league import LARGEST
 from co2cast.outlook.panel import covariates, read_annual
-from co2cast.outlook.places import describe_places
 from co2cast.outlook.verdicts import league_verdict
-
-Tables = Mapping[str, pd.DataFrame]
-Facts = dict[str, Any]
+from co2cast.tables import Tables
 
 NO_ROWS = pd.DataFrame()
 COVARIATE_TERMS = {"population": "per_head", "gdp": "gdp_growth"}
