@@ -13,7 +13,7 @@ from co2cast.tables import stack, write_table
 
 def main(years: Path, lag: int, test_years: int, seed: int, out: Outputs) -> None:
     table = read_by_year(years)
-    methods = {
+    methods: dict[str, tuple[tuple[str, ...], dict]] = {
         "published": (FITTED_DESIGNS, {"ols": published.ols, "bayes": published.posterior}),
         "corrected": (DESIGNS, {model: ESTIMATORS[model] for model in ("ols", "bayes")}),
     }

@@ -11,9 +11,9 @@ from co2cast.deck.limits import MOST_COVARIATES, MOST_REPLICATES
 class Replicates(Section):
     """How often the error study is repeated for each design."""
 
-    basic: int = Field(1000, ge=2, le=MOST_REPLICATES)
+    basic: int = Field(default=1000, ge=2, le=MOST_REPLICATES)
     """Replicates of the basic design."""
-    lagged: int = Field(10_000, ge=2, le=MOST_REPLICATES)
+    lagged: int = Field(default=10_000, ge=2, le=MOST_REPLICATES)
     """Replicates of the lagged design."""
 
 

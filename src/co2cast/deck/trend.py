@@ -21,7 +21,7 @@ def sample_trend(
     y: Floats, prior: SemiconjugatePrior, chains: int, draws: int, rng: np.random.Generator
 ) -> pd.DataFrame:
     """Return draws of the intercept, slope and variance, with t = 1 in the first year."""
-    design = np.column_stack([np.ones(len(y)), np.arange(1, len(y) + 1)])
+    design = np.array([(1, t) for t in range(1, len(y) + 1)], dtype=float)
     sample = semiconjugate_gibbs(design, y, prior, chains, draws, WARMUP, rng)
     return pd.DataFrame(
         {

@@ -50,7 +50,7 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str], align: str = 
 
 def words(items: Iterable[object]) -> Markdown:
     """Join items as a sentence does: a, b and c."""
-    *others, last = [escape(item) for item in items] or ["none"]
+    *others, last = [escape(item) for item in items] or [Markdown("none")]
     return Markdown(f"{', '.join(others)} and {last}" if others else last)
 
 

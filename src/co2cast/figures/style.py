@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import matplotlib as mpl
+from matplotlib import style
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter
 
 from co2cast.printing import compact
@@ -19,13 +21,13 @@ PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, GREY, INK]
 # A figure is drawn at the size it has on a slide, so that a point is a point.
 WIDTH = 5.7
 
-STYLE = {
+STYLE: dict[str, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
     "legend.fontsize": 7.5,
     "xtick.labelsize": 7.5,
     "ytick.labelsize": 7.5,
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -67,7 +69,7 @@ def save_figures(
 ) -> None:
     """Draw each figure in the house style, and save it as folder/<name>.<format>."""
     folder.mkdir(parents=True, exist_ok=True)
-    with mpl.rc_context(STYLE):
+    with style.context(["default", STYLE]):  # whatever the user's matplotlibrc says
         for name, draw in figures.items():
             figure = draw()
             for ending in formats:

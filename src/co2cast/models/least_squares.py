@@ -121,7 +121,7 @@ def _require_full_rank(r: Floats, names: Sequence[str]) -> None:
     if dependent.any():
         j = int(dependent.argmax())
         weights = np.linalg.solve(r[:j, :j], r[:j, j])
-        partners = [f"'{names[i]}'" for i in np.flatnonzero(np.abs(weights) > 1e-6)]
+        partners = [f"'{names[i]}'" for i, weight in enumerate(weights) if abs(weight) > 1e-6]
         raise InputError(
             f"Column '{names[j]}' is collinear with {listing(partners)}. Leave one of them out."
         )

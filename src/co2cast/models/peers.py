@@ -1,6 +1,8 @@
 """The standard forecasting methods, from statsforecast, as `Forecast`s."""
 
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from statsforecast import models
@@ -8,7 +10,7 @@ from statsforecast import models
 from co2cast.arrays import Floats
 from co2cast.models.forecast import LEVELS, Forecast
 
-_MODELS = {
+_MODELS: dict[str, Callable[[int], Any]] = {
     "naive": lambda season: models.Naive(),
     "drift": lambda season: models.RandomWalkWithDrift(),
     "seasonal_naive": lambda season: models.SeasonalNaive(season_length=season),
