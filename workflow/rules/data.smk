@@ -8,8 +8,6 @@ from co2cast.config.data import offline
 from co2cast.data.limits import check_file, unpacked_size
 from co2cast.files import replacing, sha256
 
-DATA_TABLES = ["clean", "variables", "countries", "quality"]
-
 
 def data_by_snapshot():
     """For each snapshot's path, the `data` block of a study that asks for it."""
@@ -95,6 +93,7 @@ def data_keys(data, without=None):
 TRANSPORT = {"download": {"__all__": {"optional", "timeout"}}, "world_bank": {"api", "timeout"}}
 
 
+# Fetch the snapshots that are missing.
 rule download:
     input:
         lambda _: [
@@ -102,10 +101,10 @@ rule download:
             for study in available_studies()
             for file in data_files(SimpleNamespace(study=study))
         ],
-    """Fetch the snapshots that are missing."""
     localrule: True
 
 
+# Snakemake deletes a job's outputs before it runs, so a file that exists is never an output.
 rule fetch:
     output:
         file="{snapshot}",
@@ -113,34 +112,36 @@ rule fetch:
         "logs/download/{snapshot}.log",
     wildcard_constraints:
         snapshot="|".join(map(re.escape, MISSING_SNAPSHOTS)) or "(?!)",
-    """Snakemake deletes a job's outputs before it runs, so a file that exists is never one."""
     localrule: True
     threads: workflow.cores  # one call to a server at a time
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        data=lambda wildcards: data_keys(SNAPSHOT_DATA[wildcards.snapshot]),
+        arguments("fetch", data=lambda wildcards: data_keys(SNAPSHOT_DATA[wildcards.snapshot])),
     script:
         "../../scripts/fetch.py"
 
 
+# Fetch the snapshots again. The next run rebuilds what has changed.
 rule refresh:
     log:
         "logs/refresh.log",
-    """Fetch the snapshots again. The next run rebuilds what has changed."""
     localrule: True
     resources:
         mem_mb=growing(1000),
         runtime=growing(60),
     params:
-        blocks=lambda _: [data_keys(STUDIES[study].data) for study in available_studies()],
+        arguments(
+            "refresh",
+            blocks=lambda _: [data_keys(STUDIES[study].data) for study in available_studies()],
+        ),
     script:
         "../../scripts/refresh.py"
 
 
+# Read into the staging folder, so that bad input leaves earlier results as they are.
 rule read:
-    """Read into the staging folder, so that bad input leaves earlier results as they are."""
     input:
         files=data_files,
     output:
@@ -151,9 +152,11 @@ rule read:
         mem_mb=growing(lambda wildcards: 300 + 10 * data_megabytes(wildcards)),
         runtime=growing(lambda wildcards: 2 + data_megabytes(wildcards) / 100),
     params:
-        code=code("read"),
-        data=lambda wildcards: data_keys(STUDIES[wildcards.study].data, TRANSPORT),
-        checksums=data_checksums,
+        arguments(
+            "read",
+            data=lambda wildcards: data_keys(STUDIES[wildcards.study].data, TRANSPORT),
+            checksums=data_checksums,
+        ),
     script:
         "../../scripts/read.py"
 
@@ -179,6 +182,6 @@ rule clean:
         mem_mb=growing(200),
         runtime=growing(2),
     params:
-        code=code("clean"),
+        arguments("clean"),
     script:
         "../../scripts/clean.py"
