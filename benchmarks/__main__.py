@@ -48,7 +48,11 @@ def run(benchmark: Benchmark, peers: str) -> bool:
         print_row([benchmark.name, *[""] * (len(COLUMNS) - 2), f"NOT RUN: {reason}"])
         return False
     ratio = peer.seconds / ours.seconds if peer and benchmark.least_ratio else None
-    agreed, note = benchmark.agree(ours.answer, peer.answer) if peer else (True, "not compared")
+    agreed, note = (
+        benchmark.agree(ours.answer, peer.answer)
+        if peer
+        else (True, "not compared" if benchmark.peer else "")
+    )
     targets = checked_targets(benchmark, ours, ratio)
     print_row(
         [
@@ -81,7 +85,7 @@ def checked_targets(
     if ratio:
         targets[f"{benchmark.least_ratio}×"] = ratio >= benchmark.least_ratio
     if benchmark.most_seconds:
-        targets[f"{benchmark.most_seconds} s"] = ours.seconds <= benchmark.most_seconds
+        targets[f"{benchmark.most_seconds:g} s"] = ours.seconds <= benchmark.most_seconds
     if benchmark.most_megabytes:
         targets[f"{benchmark.most_megabytes} MB"] = ours.megabytes <= benchmark.most_megabytes
     return targets

@@ -62,10 +62,16 @@ def _with_peak_memory(side: Side) -> Measurement:
 
 
 def cpu_time(work: Callable[[], Any]) -> tuple[float, Any]:
-    """Return the CPU seconds of one call, and its result."""
+    """Return the mean CPU seconds of a call, and the first call's result.
+
+    Short work is repeated for 3 s, since a machine's speed varies from moment to moment.
+    """
     started = time.process_time()
-    result = work()
-    return time.process_time() - started, result
+    result, calls = work(), 1
+    while (spent := time.process_time() - started) < 3:
+        work()
+        calls += 1
+    return spent / calls, result
 
 
 def data_file(name: str) -> Path:

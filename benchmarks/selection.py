@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.harness import Benchmark, cpu_time, data_file, run_r
 from co2cast.models.averaging import average_models
-from co2cast.models.subsets import best_of_each_size
+from co2cast.models.subsets import best_of_each_size, best_subsets
 
 GROWTH = "textbook/growth_fls.csv"
 RUNS = 10  # of each sampler, over which its time and its error are averaged
@@ -41,6 +41,14 @@ def our_subsets(predictors):
     x, y = growth(predictors)
     seconds, models = cpu_time(lambda: best_of_each_size(x, y))
     return seconds, [list(model.columns) for model in models[1:]]
+
+
+def hard_search(rows, terms, criterion, signal):
+    """Search terms that are all equally useful, where bounds help least."""
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal((rows, terms)) + 2 * rng.standard_normal((rows, 1))
+    y = signal * x.sum(axis=1) + 12 * rng.standard_normal(rows)
+    return cpu_time(lambda: best_subsets(x, y, criterion))[0], None
 
 
 def bms(predictors, sampler, runs):
@@ -118,4 +126,6 @@ BENCHMARKS = [
         )
         for predictors in (30, 41)
     ),
+    Benchmark("subsets-45-hard", partial(hard_search, 200, 45, "bic", 1)),
+    Benchmark("subsets-20-by-cv", partial(hard_search, 600, 20, "cv", 0)),
 ]
