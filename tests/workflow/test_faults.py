@@ -86,7 +86,7 @@ def test_a_full_disk_leaves_no_part_of_a_result(undisturbed, tmp_path):
     process = start(
         folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     )
-    assert "error: small: [Errno 27] File too large" in process.communicate()[0]
+    assert re.search("error: small: .*File too large", process.communicate()[0])
     assert process.returncode == 1
     assert results(folder).items() < results(undisturbed).items()
     co2cast(folder, "run")

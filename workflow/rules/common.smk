@@ -61,11 +61,6 @@ def setting(key):
     return value
 
 
-def code(script):
-    """A param that changes when scripts/<script>.py, or a module that it imports, does."""
-    return lambda wildcards: fingerprint(HOME / "scripts" / f"{script}.py")
-
-
 def arguments(script, *keys, **others):
     """A rule's one param: the named arguments of scripts/<script>.py, and its code's fingerprint.
 

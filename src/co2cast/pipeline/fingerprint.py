@@ -22,7 +22,7 @@ def fingerprint(script: Path, package: Path = PACKAGE) -> str:
     """Hash the syntax trees of a script and of every module of `package` that it reaches."""
     parts, seen, queue = set(), {script}, [script]
     while queue:
-        digest, imports = _scan(queue.pop())
+        digest, imports = scan(queue.pop())
         parts.add(digest)
         for module in imports:
             top, *rest = module.split(".")
@@ -36,7 +36,8 @@ def fingerprint(script: Path, package: Path = PACKAGE) -> str:
 
 
 @cache
-def _scan(path: Path) -> tuple[str, list[str]]:
+def scan(path: Path) -> tuple[str, list[str]]:
+    """Return the hash of a file's syntax tree, and the dotted names that it imports."""
     tree = ast.parse(path.read_bytes(), path)
     imports = []
     for node in ast.walk(tree):

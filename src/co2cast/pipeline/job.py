@@ -70,7 +70,7 @@ def _call(main: Callable[..., None], job: Any) -> None:
     offered = {
         "config": job.config,
         **dict(job.wildcards.items()),
-        **(dict(job.params.items()) or (job.params[0] if job.params else {})),
+        **(job.params[0] if job.params else {}),
         **{
             name: Path(value) if isinstance(value, str) else [Path(path) for path in value]
             for name, value in job.input.items()
