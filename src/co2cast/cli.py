@@ -1,6 +1,7 @@
 """The `co2cast` command."""
 
 import argparse
+import gc
 import os
 import shlex
 import sys
@@ -104,8 +105,11 @@ def read(arguments: Sequence[str]) -> int:
 
 
 def _snakemake(arguments: list[str], folder: Path) -> int:
+    gc.disable()  # searching its modules for garbage would take a third of its start-up
     from snakemake.cli import main
 
+    gc.freeze()
+    gc.enable()
     (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
     try:
         # Snakemake's own lock lets in two runs that start together, and --unlock lifts a live one.

@@ -6,8 +6,15 @@ from co2cast.pipeline.fingerprint import scan
 
 LIBRARY = ROOT / "src/co2cast"
 LAYERS = {
-    **{"data": 0, "terms": 1, "models": 2, "evaluation": 3},
-    **{"deck": 4, "regression": 4, "outlook": 4, "figures": 5, "documents": 6},
+    "data": 0,
+    "terms": 1,
+    "models": 2,
+    "evaluation": 3,
+    "deck": 4,
+    "regression": 4,
+    "outlook": 4,
+    "figures": 5,
+    "documents": 6,
 }
 IMPORTS = [
     (path.relative_to(LIBRARY).parts[0], name)

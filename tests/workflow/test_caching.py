@@ -81,7 +81,10 @@ def test_a_second_run_does_nothing_even_if_the_data_is_touched(folder):
             {"deck.replicates.basic": 2000},
             {"deck_error_shard_basic_0", "deck_error_study", *SLIDES},
         ),
-        ({"deck.sweeps": 600}, {*both("selection", "coefficients"), "deck_tables", *SLIDES}),
+        (
+            {"deck.sweeps": 600},
+            {*both("selection", "coefficients"), "deck_tables", "deck_diagnostics", *SLIDES},
+        ),
         ({"deck.source_change": 2000}, {"deck_source_change", "deck_facts", *DOCUMENT}),
         ({"/slides.strict": False}, DOCUMENT),
     ],

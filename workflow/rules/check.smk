@@ -4,6 +4,8 @@
 # The rule does not watch the config, or every changed key would rerun the whole study. Nor would
 # ancient() help: while a job upstream has to run, Snakemake overlooks changed params downstream.
 
+from co2cast.pipeline.checks import check_study
+
 
 rule check:
     input:
@@ -27,8 +29,6 @@ def before_the_jobs(jobs):
     studies = {job.wildcards.get("study") for job in jobs} - {None}
     studies -= {job.wildcards.study for job in jobs if job.name in ("read", "check")}
     for study in sorted(studies):
-        from co2cast.pipeline.checks import check_study  # slow to import
-
         folder = Path(STAGING.format(study=study), "data")
         try:
             check_study(folder, config["studies"][study], CONFIG.seed)

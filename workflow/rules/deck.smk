@@ -323,20 +323,38 @@ rule deck_source_change:
 rule deck_tables:
     input:
         tables=for_both_designs(*(f"{DECK}/by_design/{t}_{{design}}.csv" for t in DECK_JOINED)),
-        draws=for_both_designs(rules.deck_trend.output.draws, rules.deck_selection.output.draws),
     output:
-        **{table: f"{DECK}/{table}.csv" for table in [*DECK_JOINED, "diagnostics"]},
+        **{table: f"{DECK}/{table}.csv" for table in DECK_JOINED},
     log:
         "logs/{study}/deck_tables.log",
+    group:
+        "deck_samplers"
+    resources:
+        mem_mb=growing(200),
+        runtime=growing(2),
+    params:
+        arguments("deck_tables"),
+    script:
+        "../../scripts/deck_tables.py"
+
+
+rule deck_diagnostics:
+    input:
+        inclusion=f"{DECK}/inclusion.csv",
+        draws=for_both_designs(rules.deck_trend.output.draws, rules.deck_selection.output.draws),
+    output:
+        table=f"{DECK}/diagnostics.csv",
+    log:
+        "logs/{study}/deck_diagnostics.log",
     group:
         "deck_samplers"
     resources:
         mem_mb=growing(lambda w: 300 + (all_sweeps(w) + all_draws(w)) / 1000),
         runtime=growing(3),
     params:
-        arguments("deck_tables"),
+        arguments("deck_diagnostics"),
     script:
-        "../../scripts/deck_tables.py"
+        "../../scripts/deck_diagnostics.py"
 
 
 rule deck_figures:

@@ -41,7 +41,6 @@ STYLE: dict[str, Any] = {
     "lines.markersize": 3.5,
     "legend.frameon": False,
     "text.parse_math": False,  # a $ in a unit is a dollar
-    "pdf.fonttype": 42,
     "svg.hashsalt": "co2cast",
     "savefig.dpi": 200,
 }

@@ -29,7 +29,7 @@ def fingerprint(script: Path, package: Path = PACKAGE) -> str:
             if top in LIBRARIES:
                 parts.add(_version(top))
             elif top == package.name:
-                new = set(_files(package, rest)) - seen
+                new = _files(package, *rest) - seen
                 seen |= new
                 queue += new
     return hashlib.sha256(" ".join(sorted(parts)).encode()).hexdigest()[:16]
@@ -39,20 +39,25 @@ def fingerprint(script: Path, package: Path = PACKAGE) -> str:
 def scan(path: Path) -> tuple[str, list[str]]:
     """Return the hash of a file's syntax tree, and the dotted names that it imports."""
     tree = ast.parse(path.read_bytes(), path)
-    imports = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            imports += [f"{node.module}.{alias.name}" for alias in node.names]
-    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imports
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), list(_imports(tree))
 
 
-def _files(package: Path, names: list[str]) -> Iterator[Path]:
-    """Yield the files that run when `package.names` is imported."""
-    for depth in range(len(names) + 1):
-        stem = package.joinpath(*names[:depth])
-        yield from filter(Path.is_file, [stem / "__init__.py", stem.with_suffix(".py")])
+def _imports(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not isinstance(node, ast.expr):  # most nodes are expressions, which hold no import
+        for child in ast.iter_child_nodes(node):
+            yield from _imports(child)
+
+
+@cache
+def _files(folder: Path, *names: str) -> frozenset[Path]:
+    """Return the files that run when the module with these names is imported from a package."""
+    stem = folder.joinpath(*names)
+    own = frozenset(filter(Path.is_file, [stem / "__init__.py", stem.with_suffix(".py")]))
+    return own | _files(folder, *names[:-1]) if names else own
 
 
 @cache

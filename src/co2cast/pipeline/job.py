@@ -10,6 +10,7 @@
 What `main` prints goes to the rule's log. `say` also reaches the terminal.
 """
 
+import gc
 import inspect
 import os
 import resource
@@ -33,6 +34,7 @@ def run(main: Callable[..., None], script_globals: Mapping[str, Any]) -> None:
     """Call `main` for the job that Snakemake has put among the script's globals."""
     job = script_globals["snakemake"]
     study = job.wildcards.get("study")
+    gc.freeze()  # searching the imported modules for garbage takes a fifth of a small job
     # Line-buffered, so that a killed job leaves its log behind.
     with open(job.log[0], "w", encoding="utf-8", buffering=1) as log:
         try:
