@@ -86,7 +86,7 @@ def average(
 ) -> AveragedFit:
     """Average over the subsets of a formula's terms.
 
-    `priors` are the config's `averaging` keys: g, model_prior, prior_inclusion and method.
+    `priors` are the config's `averaging` keys: g, model_prior, prior_inclusion, method, sweeps.
     """
     design = _design(formula, table, period)
     method = Average(_settings(Averaging, **priors), forced_terms(forced, design.formula))

@@ -40,6 +40,7 @@ def test_world_bank_csv(real_data, values):
     assert values(path) == melted(pd.read_csv(path, skiprows=4, float_precision="round_trip"))
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # from pandas, the oracle
 def test_world_bank_excel(real_data, values):
     path = next(real_data.glob("formats/API_EN*.xls"))
     assert values(path) == melted(pd.read_excel(path, skiprows=3, engine="calamine"))

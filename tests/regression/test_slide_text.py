@@ -40,7 +40,7 @@ def slides(folder, columns, **block):
     results = read_results(folder.glob("*.csv"))
 
     known = {"name": "", "unit": "Mt", "source": "Census", "vintage": "2021", "note": ""}
-    variables = pd.DataFrame(known | {"file": "a.csv"}, table.columns)
+    variables = pd.DataFrame(known | {"file": "a.csv", "sha256": "0" * 64}, table.columns)
     write_facts(regression_facts(results, settings, variables, "Peru"), folder / "facts.json")
     facts = json.loads((folder / "facts.json").read_text())
     text = fill(ROOT / "reports/regression/slides.qmd", facts).replace("\\", "")

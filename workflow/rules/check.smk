@@ -30,15 +30,11 @@ def before_the_jobs(jobs):
     studies -= {job.wildcards.study for job in jobs if job.name in ("read", "check")}
     for study in sorted(studies):
         folder = Path(STAGING.format(study=study), "data")
-        try:
+        with stopping(study):
             check_study(folder, config["studies"][study], CONFIG.seed)
-        except (InputError, OSError) as error:
-            sys.exit(f"error: {study}: {error}")
     if any(job.name.startswith("render") for job in jobs):
-        try:
+        with stopping():
             quarto_environment()
-        except (InputError, OSError) as error:
-            sys.exit(f"error: {error}")
 
 
 onstart:

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import sys
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 
@@ -14,6 +15,15 @@ from co2cast.config.load import read_yaml, validate
 from co2cast.errors import InputError
 from co2cast.pipeline.fingerprint import fingerprint
 from co2cast.pipeline.home import HOME, locate
+
+
+@contextmanager
+def stopping(place=None):
+    """End the run with a short message on bad input, where Snakemake would print a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {place}: {error}" if place else f"error: {error}")
 
 
 def load_config():
@@ -27,10 +37,8 @@ def load_config():
     return validate(content, ", ".join(Path(file).name for file in files))
 
 
-try:
+with stopping():
     CONFIG = load_config()
-except InputError as error:
-    sys.exit(f"error: {error}")
 
 STUDIES = CONFIG.studies
 config.clear()

@@ -56,15 +56,13 @@ def attempt_briefly(download):
 def data_files(wildcards):
     """The study's raw files. One that is not there and cannot be fetched stops the run."""
     data = STUDIES[wildcards.study].data
-    try:
+    with stopping(wildcards.study):
         for path in data.paths():
             if path not in SNAPSHOT_DATA or os.path.exists(path):
                 check_file(Path(locate(path)))
             elif offline():
                 advice = SNAPSHOT_DATA[path].snapshots()[path].advice
                 raise InputError(f"CO2CAST_OFFLINE forbids downloads. {advice}")
-    except InputError as error:
-        sys.exit(f"error: {wildcards.study}: {error}")
     return [locate(path) for path in data.paths()]
 
 

@@ -22,7 +22,12 @@ def for_both_designs(*patterns):
 
 
 def saved_masks(wildcards):
-    return {design: locate(file) for design, file in deck_of(wildcards).masks.items()}
+    """Snakemake would pass over a job whose input is missing, if its outputs exist."""
+    files = {design: locate(file) for design, file in deck_of(wildcards).masks.items()}
+    with stopping(f"{wildcards.study}: deck.masks"):
+        for file in files.values():
+            check_file(Path(file))
+    return files
 
 
 def replicate_span(wildcards):

@@ -53,6 +53,8 @@ class Averaging(Section):
     """A term's prior probability, under `bernoulli` and `beta_binomial`."""
     method: Literal["auto", "exact", "gibbs"] = "auto"
     """`auto` enumerates every model where that is quick, and otherwise samples."""
+    sweeps: int = Field(default=500, ge=10, le=100_000)
+    """Sweeps of each Gibbs chain. Raise it if an R-hat in inclusion.csv is above 1.05."""
 
     @model_validator(mode="after")
     def _uniform_is_even(self) -> Self:
