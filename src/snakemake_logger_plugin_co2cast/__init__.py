@@ -44,7 +44,7 @@ class LogHandler(LogHandlerBase):
         elif event == LogEvent.PROGRESS:
             return self._progress(fields["done"], fields["total"])
         elif event in _JOB_ERRORS:
-            return _failure(fields)
+            return None if fields.get("indent") else _failure(fields)  # indented: told by its group
         elif record.levelno >= logging.WARNING or not self.running:
             text = self.format(record)
             return None if _NOISE.match(text) else text
@@ -60,16 +60,18 @@ def _failure(fields: dict) -> str:
     """Name the logs of a failed job. One on a cluster could not print its cause, so quote it."""
     jobs = fields.get("job_error_info") or [fields]
     logs = [Path(log) for job in jobs for log in job["log"]]
-    endings = {log: _ending(log) for log in logs}
-    failed = [log for log in logs if log.exists() and not endings[log].startswith("done:")] or logs
-    lines = [f"A job failed. Its log: {', '.join(map(str, failed))}"]
-    if "SLURM" in (message := str(fields["msg"])):
-        lines += [message, *(endings[log] for log in failed if endings[log].startswith("error:"))]
+    endings = {log: _ending(log) for log in logs if log.exists()}
+    failed = [str(log) for log, ending in endings.items() if not ending.startswith("done:")]
+    failed += fields.get("aux_logs", [])
+    lines = [f"A job failed. See {', '.join(failed) or '.snakemake/log'}."]
+    if "external_jobid" in jobs[0]["aux"]:
+        lines += re.findall(r"SLURM-job.*?status is: '\w+'", fields.get("rule_msg") or "")
+        lines += dict.fromkeys(text for text in endings.values() if text.startswith("error:"))
     return "\n".join(lines)
 
 
 def _ending(log: Path) -> str:
     """Return a job's last words: from its `error:` or `done:` line on."""
-    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    text = log.read_text(encoding="utf-8", errors="replace")
     starts = [found.start() for found in re.finditer("^(error|done): ", text, re.MULTILINE)]
     return text[starts[-1] :].strip() if starts else ""

@@ -1,24 +1,19 @@
-"""The shipped studies on real data, from the checkout and from each kind of installation."""
+"""The shipped studies on real data, from the checkout and from a wheel."""
 
 import json
-import os
 import shutil
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from helpers import REFERENCE, ROOT, co2cast, pdf_text, shell
+from installing import install, slides_config
 from pypdf import PdfReader
 from small_study import assert_same, create, on_slurm, results
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("shipped")]
 
 SLIDES = [f"{s}/{p}/slides.pdf" for s in ("wdi-2022", "bundled") for p in ("deck", "regression")]
-
-
-def slides_config(**keys):
-    return "--config", f"slides={json.dumps({'strict': True, **keys})}"
 
 
 @pytest.fixture(scope="module")
@@ -90,16 +85,9 @@ def test_typst_renders_the_same_slides_without_faults(shipped, tmp_path):
     co2cast(folder, "run", *slides_config(engine="typst"))
     for file in SLIDES:
         beamer, typst = (PdfReader(place / "results" / file) for place in (shipped, folder))
-        assert "Beamer" in beamer.metadata.creator
+        assert "pdfTeX" in beamer.metadata.producer
         assert "Typst" in typst.metadata.creator
         assert len(beamer.pages) == len(typst.pages)
-
-
-def install(folder, source):
-    shell(sys.executable, "-m", "venv", folder)
-    pip = [folder / "bin/pip", "install", "--quiet", "--no-compile"]
-    shell(*pip, "--constraint", ROOT / "requirements.txt", source)
-    return folder / "bin/co2cast"
 
 
 @pytest.fixture(scope="module")
@@ -128,27 +116,3 @@ def test_the_wheel_submits_to_slurm(from_wheel, tmp_path):
     _, jobs = on_slurm(create(tmp_path), "results/small/data/clean.csv", command=from_wheel)
     assert list(jobs["STATE"]) == ["COMPLETED"]
     assert len(pd.read_csv(tmp_path / "results/small/data/clean.csv")) == 90
-
-
-def test_installed_from_git_the_starter_config_runs(tmp_path):
-    command = install(tmp_path / "environment", f"git+{ROOT.as_uri()}")
-    folder = tmp_path / "étude 1"
-    folder.mkdir()
-    shell(command, "init", cwd=folder)
-    output = shell(command, "run", *slides_config(revealjs=True), cwd=folder)
-    made = [Path(line.strip()).name for line in output.partition("Made:")[2].split()]
-    assert made == ["slides.html", "slides.pdf", "report.html", "slides.html", "slides.pdf"]
-
-
-def test_the_conda_environment_runs_plain_snakemake(tmp_path):
-    if not shutil.which("micromamba"):
-        pytest.skip("needs micromamba")
-    checkout, prefix = tmp_path / "checkout", tmp_path / "environment"
-    shell("git", "clone", ROOT, checkout)
-    env = os.environ | {"PIP_COMPILE": "0"}
-    shell(
-        "micromamba", "create", "-y", "-p", prefix, "-f", "environment.yml", cwd=checkout, env=env
-    )
-    create(checkout, without=["deck", "outlook"])
-    shell("micromamba", "run", "-p", prefix, "snakemake", cwd=checkout)
-    assert "Côte d'Ivoire" in pdf_text(checkout / "results/small/regression/slides.pdf")

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import shlex
 import sys
 from contextlib import contextmanager
 from functools import reduce
@@ -15,6 +16,11 @@ from co2cast.config.load import read_yaml, validate
 from co2cast.errors import InputError
 from co2cast.pipeline.fingerprint import fingerprint
 from co2cast.pipeline.home import HOME, locate
+
+# Snakemake hands the interpreter's path to a shell unquoted. So let PATH find it instead.
+if shlex.quote(sys.executable) != sys.executable:
+    folder, sys.executable = os.path.split(sys.executable)
+    os.environ["PATH"] = os.pathsep.join([folder, os.environ["PATH"]])
 
 
 @contextmanager

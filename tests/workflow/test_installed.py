@@ -1,0 +1,36 @@
+"""The other ways to install: from git, and with conda. Both take what is committed."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, pdf_text, shell
+from installing import install, slides_config
+from small_study import create
+
+pytestmark = pytest.mark.slow
+
+
+def test_installed_from_git_the_starter_config_runs(tmp_path):
+    command = install(tmp_path / "environment", f"git+{ROOT.as_uri()}")
+    folder = tmp_path / "étude 1"
+    folder.mkdir()
+    shell(command, "init", cwd=folder)
+    output = shell(command, "run", *slides_config(revealjs=True), cwd=folder)
+    made = [Path(line.strip()).name for line in output.partition("Made:")[2].split()]
+    assert made == ["slides.html", "slides.pdf", "report.html", "slides.html", "slides.pdf"]
+
+
+def test_the_conda_environment_runs_plain_snakemake(tmp_path):
+    if not shutil.which("micromamba"):
+        pytest.skip("needs micromamba")
+    checkout, prefix = tmp_path / "checkout", tmp_path / "environment"
+    shell("git", "clone", ROOT, checkout)
+    env = os.environ | {"PIP_COMPILE": "0"}
+    shell(
+        "micromamba", "create", "-y", "-p", prefix, "-f", "environment.yml", cwd=checkout, env=env
+    )
+    create(checkout, without=["deck", "outlook"])
+    shell("micromamba", "run", "-p", prefix, "snakemake", cwd=checkout)
+    assert "Côte d'Ivoire" in pdf_text(checkout / "results/small/regression/slides.pdf")
