@@ -7,6 +7,7 @@ from co2cast.data.study import axis_label, read_variables
 from co2cast.figures import deck_backtest, deck_data, deck_posteriors
 from co2cast.figures.style import save_figures
 from co2cast.pipeline.job import Outputs, run
+from co2cast.printing import shorten
 from co2cast.tables import read_tables
 
 
@@ -14,7 +15,7 @@ def main(data: list[Path], tables: list[Path], formats: list[str], out: Outputs)
     table = read_tables(tables)
     variables = read_variables(data[0].parent)
     response = table["years"].columns[1]
-    unit = variables.loc[response, "unit"] or response
+    unit = shorten(variables.loc[response, "unit"] or response, 16)
     observed = table["overview"][["period", response]]
     figures = {
         "series": partial(deck_data.series, table["overview"], variables["unit"]),

@@ -6,14 +6,14 @@
 
 #set document(title: [$title$], date: none)
 #set page(width: 160mm, height: 90mm, margin: (x: 7mm, top: 13mm, bottom: 7mm))
-#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 9.5pt, fill: rgb("#1c1c1c"))
+#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10pt, fill: rgb("#1c1c1c"))
 #set par(leading: 0.5em, spacing: 0.85em)
 #set list(marker: text(fill: navy)[•], spacing: 0.7em)
 #set enum(spacing: 0.7em)
 #show strong: set text(fill: navy)
-#show heading: set text(size: 9.5pt, fill: navy)
+#show heading: set text(size: 10pt, fill: navy)
 #show math.equation.where(block: true): set block(spacing: 0.8em)
-#show table: set text(size: 8.5pt)
+#show table: set text(size: 9pt)
 #show table.cell.where(y: 0): set text(weight: "bold", fill: navy)
 #set table(
   inset: (x: 5pt, y: 2.8pt),

@@ -6,9 +6,10 @@ from typing import Any
 
 from co2cast.data.study import read_series
 from co2cast.deck.designs import build_design, check_designs
-from co2cast.deck.source_change import step_tests
+from co2cast.deck.source_change import stepped_designs
 from co2cast.deck.years import choose_years
-from co2cast.errors import InputError
+from co2cast.errors import InputError, naming
+from co2cast.models.least_squares import least_squares
 from co2cast.pipeline.home import locate
 from co2cast.tables import read_table
 
@@ -21,8 +22,12 @@ def check_deck(folder: Path, country: str | None, response: str, deck: Mapping[s
     last = years.index[-1].year
     if deck["forecast_year"] and deck["forecast_year"] <= last:
         raise InputError(f"deck.forecast_year must come after the deck's last year, {last}.")
-    if (change := deck["source_change"]) and step_tests(years, deck["lag"], change).empty:
-        raise InputError(f"deck.source_change: {change} is outside the deck's years.")
+    with naming("deck.source_change"):
+        stepped = stepped_designs(years, deck["lag"], deck["source_change"])
+        if deck["source_change"] and not stepped:
+            raise InputError(f"{deck['source_change']} is not inside the deck's years.")
+        for design in stepped.values():
+            least_squares(design.x, design.y, design.names)
     for name, file in deck["masks"].items():
         design, mask = build_design(years, name, deck["lag"]), read_table(Path(locate(file)))
         fits = list(mask) == design.names and len(mask) == len(design.y)

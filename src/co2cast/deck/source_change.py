@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-from co2cast.deck.designs import FITTED_DESIGNS, build_design
-from co2cast.errors import naming
+from co2cast.deck.designs import FITTED_DESIGNS, Design, build_design
 from co2cast.models.averaging import average_models
+from co2cast.models.forecast import Forecast
 from co2cast.models.least_squares import least_squares
 
 # By the World Bank's metadata of April 2022: CDIAC before this year, and CAIT from it on.
@@ -15,18 +14,24 @@ KNOWN_CHANGES = {"EN.ATM.CO2E.KT": 1990}
 COLUMNS = ["design", "year", "estimate", "lower", "upper", "inclusion", "residual_correlation"]
 
 
-def step_tests(years: pd.DataFrame, lag: int, year: int | None) -> pd.DataFrame:
+def stepped_designs(years: pd.DataFrame, lag: int, year: int | None) -> dict[str, Design]:
     """Add a step from `year` on to each design that has years on both sides of it."""
+    designs = {name: build_design(years, name, lag) for name in FITTED_DESIGNS}
+    return {
+        name: Design(d.response, d.predictors.assign(**{f"step in {year}": d.years >= year}))
+        for name, d in designs.items()
+        if year is not None and d.years[0] < year <= d.years[-1]
+    }
+
+
+def step_tests(years: pd.DataFrame, lag: int, year: int | None) -> pd.DataFrame:
+    """Return the step's estimate, its 95% interval and its inclusion probability."""
     rows = []
-    for name in FITTED_DESIGNS:
-        design = build_design(years, name, lag)
-        if year is None or not design.years[0] < year <= design.years[-1]:
-            continue
-        x = np.column_stack([design.x, design.years >= year])
-        with naming("deck.source_change"):
-            fit = least_squares(x, design.y, [*design.names, f"step in {year}"])
-        step, margin = fit.slopes[-1], stdtrit(fit.df, 0.975) * fit.std_errors[-1]
-        inclusion = average_models(x, design.y, method="exact").inclusion[-1]
-        correlation = fit.residuals[1:] @ fit.residuals[:-1] / fit.residual_ss
-        rows.append([name, year, step, step - margin, step + margin, inclusion, correlation])
+    for name, design in stepped_designs(years, lag, year).items():
+        fit = least_squares(design.x, design.y, design.names)
+        step = Forecast.student_t(fit.slopes[-1:], fit.std_errors[-1:], fit.df)
+        lower, upper = step.quantiles[0, [0, -1]]
+        inclusion = average_models(design.x, design.y, method="exact").inclusion[-1]
+        correlation = np.dot(fit.residuals[1:], fit.residuals[:-1]) / fit.residual_ss
+        rows.append([name, year, fit.slopes[-1], lower, upper, inclusion, correlation])
     return pd.DataFrame(rows, columns=COLUMNS)

@@ -6,14 +6,13 @@ from matplotlib.ticker import MaxNLocator
 
 from co2cast.deck.labels import DESIGN_LABELS, MODEL_LABELS
 from co2cast.figures.style import BLUE, GREEN, GREY, INK, ORANGE, compact_ticks, new_figure, wrap
-from co2cast.printing import shorten
 
 
 def error_study(densities: pd.DataFrame, origins: pd.DataFrame, design: str, unit: str) -> Figure:
     """Bayes' test MSE less that of OLS: over replicates of one split, and over origins."""
     figure = new_figure(1.8)
     left, right = figure.subplots(1, 2)
-    label = f"MSE of Bayes − OLS\nin {shorten(unit)}, squared"
+    label = f"MSE of Bayes − OLS\n({unit})²"
 
     curve = densities[densities["design"] == design]
     left.fill_between(curve["difference"], curve["density"], color=ORANGE, alpha=0.25, linewidth=0)

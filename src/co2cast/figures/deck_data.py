@@ -21,7 +21,7 @@ def series(overview: pd.DataFrame, units: pd.Series) -> Figure:
     years = overview["period"].astype(int)
     for axes, name in zip(panels, names, strict=False):
         axes.plot(years, overview[name], color=BLUE, linewidth=1)
-        axes.set_title(shorten(name, 70 // columns), fontsize=8, pad=3)
+        axes.set_title(shorten(name, 55 // columns), fontsize=8, pad=3)
         axes.set_ylabel(wrap(units[name], 22), fontsize=6, labelpad=1)
         axes.tick_params(labelsize=6, length=2, pad=1)
         axes.set_xticks([years.min(), int(years.median()), years.max()])

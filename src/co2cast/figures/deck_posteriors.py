@@ -46,8 +46,8 @@ def coefficients(table: pd.DataFrame, design: str, unit: str) -> Figure:
         axes.hlines(rows.index, rows["lower"] * scale, rows["upper"] * scale, colors=colors)
         axes.scatter(rows["mean"] * scale, rows.index, c=colors, s=12, zorder=3)
         per = "standard deviation" if method == "corrected" else "unit"
-        axes.set(title=title, xlabel=wrap(f"Effect of one {per} ({unit})", 42))
-        axes.xaxis.set_major_locator(MaxNLocator(5))
+        axes.set(title=title, xlabel=wrap(f"Effect of one {per} ({unit})", 38))
+        axes.xaxis.set_major_locator(MaxNLocator(4))
         compact_ticks(axes.xaxis)
     _variables_down(panels[0], rows["variable"])
     return figure
