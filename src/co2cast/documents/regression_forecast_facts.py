@@ -128,7 +128,7 @@ def forecast_facts(tables: Tables, settings: Regression) -> Facts:
         "scenarios": [
             {
                 "name": shorten(row["scenario"], 18),
-                "assumes": shorten(_assumptions(settings.scenarios[row["scenario"]]), 40),
+                "assumes": shorten(_assumptions(settings.scenarios[row["scenario"]]), 56),
                 "median": brief(row["q0.5"], 4),
             }
             for _, row in scenarios[:MOST_SCENARIOS].iterrows()

@@ -29,7 +29,7 @@ def trend(predictions: pd.DataFrame, observed: pd.DataFrame, used: pd.Series, la
         axes.set_title(title)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     panels[0].set_ylabel(wrap(label, 28))
-    panels[0].legend(ncols=2, handletextpad=0.1, columnspacing=0.8)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     compact_ticks(panels[0].yaxis)
     return figure
 
