@@ -23,3 +23,9 @@ rule all:
     input:
         lambda _: products(available_studies()),
     localrule: True
+
+
+onstart:
+    pending = list(workflow.dag.needrun_jobs())
+    check_pending_studies(pending)
+    prepare_rendering(pending)

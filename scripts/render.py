@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from co2cast.documents.markdown import fill
-from co2cast.documents.slides import choose_engine, render
+from co2cast.documents.slides import choose_engine, has_beamer, render
 from co2cast.errors import InputError, listing
 from co2cast.pipeline.job import Outputs, run, say
 
@@ -23,7 +23,7 @@ def main(
     text = fill(source, json.loads(facts.read_text(encoding="utf-8")))
     if engine != "revealjs":
         engine, obstacle = choose_engine(engine, text)
-        if obstacle:
+        if obstacle and has_beamer():  # that TeX is missing is said once, when the run starts
             say(f"{study}: the {part} slides use Typst, because {obstacle}.")
     if faults := render(text, figures, theme, engine, out.slides):
         message = f"the {part} slides have faults: {listing(dict.fromkeys(faults))}"

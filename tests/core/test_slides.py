@@ -80,6 +80,6 @@ def test_without_tex_auto_takes_typst_and_says_how_to_get_beamer(monkeypatch):
 
 
 def test_text_that_tex_cannot_set_goes_to_typst(monkeypatch):
-    monkeypatch.setattr(slides, "_has_beamer", lambda: True)
+    monkeypatch.setattr(slides, "has_beamer", lambda: True)
     assert slides.choose_engine("auto", "CO₂ é β") == ("beamer", None)
     assert slides.choose_engine("auto", "Ж") == ("typst", "pdfLaTeX cannot set Ж")

@@ -22,20 +22,10 @@ rule check:
         "../../scripts/check.py"
 
 
-def before_the_jobs(jobs):
-    """Check the studies that have work to do. Get Quarto here, where there is a network."""
-    from co2cast.documents.quarto import quarto_environment
-
+def check_pending_studies(jobs):
     studies = {job.wildcards.get("study") for job in jobs} - {None}
     studies -= {job.wildcards.study for job in jobs if job.name in ("read", "check")}
     for study in sorted(studies):
         folder = Path(STAGING.format(study=study), "data")
         with stopping(study):
             check_study(folder, config["studies"][study], CONFIG.seed)
-    if any(job.name.startswith("render") for job in jobs):
-        with stopping():
-            quarto_environment()
-
-
-onstart:
-    before_the_jobs(list(workflow.dag.needrun_jobs()))

@@ -52,3 +52,16 @@ use rule render as render_revealjs with:
         "logs/{study}/render_{part}_revealjs.log",
     params:
         arguments("render", engine="revealjs", strict=False),
+
+
+def prepare_rendering(jobs):
+    """Get Quarto here, where there is a network, and say if the slides must do without TeX."""
+    if any(job.name.startswith("render") for job in jobs):
+        from co2cast.documents.quarto import quarto_environment
+        from co2cast.documents.slides import choose_engine
+
+        with stopping():
+            _, obstacle = choose_engine(CONFIG.slides.engine, "")
+            quarto_environment()
+        if obstacle:
+            print(f"note: the slides use Typst, because {obstacle}.", file=sys.stderr)

@@ -25,7 +25,7 @@ def choose_engine(wanted: str, text: str) -> tuple[str, str | None]:
     """Return `beamer` or `typst`, and the reason if `auto` has to do without beamer."""
     if wanted == "typst":
         return wanted, None
-    if not _has_beamer():
+    if not has_beamer():
         obstacle = f"TeX with beamer is not installed ({GET_TEX})"
     elif missing := glyphs.tex_declarations(text)[1]:
         obstacle = f"pdfLaTeX cannot set {listing(sorted(missing))}"
@@ -56,7 +56,8 @@ def render(text: str, figures: Path, theme: Sequence[Path], engine: str, target:
         return _typst_faults(folder, text) if engine == "typst" else []
 
 
-def _has_beamer() -> bool:
+def has_beamer() -> bool:
+    """Say whether TeX and the packages of the theme are installed."""
     needed = ["beamer.cls", "lmodern.sty", "pgf.sty", "booktabs.sty"]
     if not (shutil.which("pdflatex") and shutil.which("kpsewhich")):
         return False
