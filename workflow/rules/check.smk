@@ -23,9 +23,12 @@ rule check:
 
 
 def check_pending_studies(jobs):
-    studies = {job.wildcards.get("study") for job in jobs} - {None}
-    studies -= {job.wildcards.study for job in jobs if job.name in ("read", "check")}
+    def studies_of(*rules):
+        return {job.wildcards.study for job in jobs if job.name in rules}
+
+    studies = {job.wildcards.get("study") for job in jobs} - {None} - studies_of("read", "check")
     for study in sorted(studies):
-        folder = Path(STAGING.format(study=study), "data")
+        folder = STAGING if study in studies_of("clean") else "results/{study}"
         with stopping(study):
-            check_study(folder, config["studies"][study], CONFIG.seed)
+            data = Path(folder.format(study=study), "data")
+            check_study(data, config["studies"][study], CONFIG.seed)
