@@ -18,7 +18,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -35,20 +35,19 @@ def run(main: Callable[..., None], script_globals: Mapping[str, Any]) -> None:
     job = script_globals["snakemake"]
     study = job.wildcards.get("study")
     gc.freeze()  # searching the imported modules for garbage takes a fifth of a small job
-    # Line-buffered, so that a killed job leaves its log behind.
-    with open(job.log[0], "w", encoding="utf-8", buffering=1) as log:
-        try:
-            with redirect_stdout(log), redirect_stderr(log):
-                _call(main, job)
-                print(_usage())
-        except Exception as error:
-            expected = isinstance(error, InputError | OSError)
-            cause = str(error) if expected else f"{type(error).__name__}: {error}"
-            message = f"error: {study + ': ' if study else ''}{cause}"
-            print(message, file=sys.stderr, flush=True)
-            with suppress(OSError):  # the disk may be full
-                print(*([] if expected else [traceback.format_exc()]), message, sep="", file=log)
-            sys.exit(1)
+    prefix = f"error: {study}: " if study else "error: "
+    try:
+        # Line-buffered, so that a killed job leaves its log behind.
+        with (
+            open(job.log[0], "w", encoding="utf-8", buffering=1) as log,
+            redirect_stdout(log),
+            redirect_stderr(log),
+        ):
+            _call_and_log(main, job, prefix)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        sys.exit(prefix + _cause(error))
 
 
 def say(message: str) -> None:
@@ -65,6 +64,23 @@ def progress(items: Sequence[Item], label: str, every: float = 15) -> Iterator[I
             say(f"{label}: {done:,} of {len(items):,}")
             spoke = time.monotonic()
         yield item
+
+
+def _call_and_log(main: Callable[..., None], job: Any, prefix: str) -> None:
+    """End the log with a line that starts with `done:` or `error:`."""
+    try:
+        _call(main, job)
+    except Exception as error:
+        if not isinstance(error, InputError):
+            traceback.print_exc()
+        print(prefix + _cause(error))
+        raise
+    print(_usage())
+
+
+def _cause(error: Exception) -> str:
+    expected = isinstance(error, InputError | OSError)
+    return str(error) if expected else f"{type(error).__name__}: {error}"
 
 
 def _call(main: Callable[..., None], job: Any) -> None:
