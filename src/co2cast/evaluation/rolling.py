@@ -56,14 +56,17 @@ def backtest(
     periods = pd.PeriodIndex(data.index)
     outcomes = actual.to_numpy(dtype=float).reshape(len(periods), -1)
     quantiles = [np.empty((0, len(LEVELS)))]
-    cases = [np.empty((3, 0), dtype=int)]
+    splits, lengths = [], []
     for fold in folds:
         forecast = forecaster(data.iloc[fold.start : fold.split], periods[fold.split : fold.stop])
         quantiles.append(forecast.quantiles.reshape(-1, len(LEVELS)))
-        series, ahead = np.indices((outcomes.shape[1], fold.stop - fold.split)).reshape(2, -1)
-        cases.append(np.stack([series, np.full_like(ahead, fold.split - 1), ahead + 1]))
+        splits.append(fold.split)
+        lengths.append(fold.stop - fold.split)
 
-    series, origin, horizon = np.concatenate(cases, axis=1)
+    # The cases go by fold, series and step, as the quantiles do.
+    tested = np.arange(max(lengths, default=0)) < np.reshape(lengths, (-1, 1, 1))
+    which, series, step = np.nonzero(tested.repeat(outcomes.shape[1], axis=1))
+    origin, horizon = np.array(splits, dtype=int)[which] - 1, step + 1
     labels = np.array(format_periods(periods), dtype=object)
     table = pd.DataFrame(
         {

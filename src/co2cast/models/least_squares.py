@@ -41,7 +41,7 @@ class LeastSquares:
 
     @property
     def sigma(self) -> float:
-        return float(np.sqrt(self.residual_ss / self.df))
+        return (self.residual_ss / self.df) ** 0.5
 
     @property
     def intercept(self) -> float:
@@ -67,7 +67,7 @@ class LeastSquares:
     def leverage_at(self, x: Floats) -> Floats:
         """Return the variance of `predict(x)`, in units of the error variance."""
         whitened = (x - self.x_centre) @ self.inverse_root
-        return self.has_intercept / self.rows + np.sum(whitened**2, axis=-1)
+        return self.has_intercept / self.rows + np.vecdot(whitened, whitened)
 
     def forecast(self, x: Floats) -> Forecast:
         """Return the Student-t predictive distribution at known predictors."""
@@ -90,18 +90,19 @@ def least_squares(
             f" ({listing(['intercept'] * intercept + list(names))})."
             f" Use at least {columns + intercept + 1} rows, or fewer predictors."
         )
-    x_centre = x.mean(axis=0) if intercept else np.zeros(columns)
-    y_centre = float(y.mean()) if intercept else 0.0
+    x = np.asfortranarray(x, dtype=float)  # every step below works column by column
+    x_centre = x.sum(axis=0) / rows if intercept else np.zeros(columns)
+    y_centre = float(y.sum() / rows) if intercept else 0.0
     centred, response = x - x_centre, y - y_centre
-    length = np.linalg.norm(centred, axis=0)
-    if (constant := length <= 1e-12 * np.linalg.norm(x, axis=0)).any():
+    length = np.sqrt(np.vecdot(centred, centred, axis=0))
+    if (constant := length <= 1e-12 * np.sqrt(rows) * np.abs(x_centre)).any():
         raise InputError(
             f"Column '{names[constant.argmax()]}' has one value in all {rows} rows,"
             " so it is collinear with the intercept. Leave it out."
         )
     q, r = np.linalg.qr(centred / length)
     _require_full_rank(r, names)
-    inverse_root = np.linalg.solve(r, np.eye(columns)) / length[:, None]
+    inverse_root = np.linalg.inv(r) / length[:, None]
     projection = q.T @ response
     return LeastSquares(
         names=names,
@@ -111,13 +112,13 @@ def least_squares(
         slopes=inverse_root @ projection,
         inverse_root=inverse_root,
         residuals=response - q @ projection,
-        leverage=intercept / rows + np.sum(q**2, axis=1),
+        leverage=intercept / rows + np.einsum("ij,ij->i", q, q),
         total_ss=float(response @ response),
     )
 
 
 def _require_full_rank(r: Floats, names: Sequence[str]) -> None:
-    dependent = np.abs(np.diag(r)) < COLLINEAR
+    dependent = np.abs(r.diagonal()) < COLLINEAR
     if dependent.any():
         j = int(dependent.argmax())
         weights = np.linalg.solve(r[:j, :j], r[:j, j])

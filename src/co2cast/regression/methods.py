@@ -54,7 +54,7 @@ class Rows:
     def fitted(self, columns: Integers) -> Fitted:
         """Return the least-squares fit to some columns, less those that a fold cannot estimate."""
         try:
-            names = [self.design.columns[j].name for j in columns]
+            names = [self.design.columns[j].name for j in columns.tolist()]
             return Fitted(columns, least_squares(self.x[:, columns], self.y, names))
         except InputError:
             if not self.is_fold or (keep := estimable_columns(self.x[:, columns])).all():

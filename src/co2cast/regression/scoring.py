@@ -47,7 +47,7 @@ def naive_error(actual: Floats, season: int) -> float:
     """Return MASE's yardstick: the mean absolute change over one season, or else one period."""
     lag = season if len(actual) > season else 1
     changes = np.abs(actual[lag:] - actual[:-lag])
-    return float(changes.mean()) if changes.any() else np.nan
+    return float(total / len(changes)) if (total := changes.sum()) else np.nan
 
 
 def score(table: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
