@@ -94,7 +94,7 @@ def least_squares(
     x_centre = x.sum(axis=0) / rows if intercept else np.zeros(columns)
     y_centre = float(y.sum() / rows) if intercept else 0.0
     centred, response = x - x_centre, y - y_centre
-    length = np.sqrt(np.vecdot(centred, centred, axis=0))
+    length = np.sqrt(np.vecdot(centred.T, centred.T))
     if (constant := length <= 1e-12 * np.sqrt(rows) * np.abs(x_centre)).any():
         raise InputError(
             f"Column '{names[constant.argmax()]}' has one value in all {rows} rows,"
