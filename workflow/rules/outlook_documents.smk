@@ -1,17 +1,9 @@
 # The outlook's documents: its tables are put into words once, for the report and every brief.
 
-from co2cast.outlook.documents.names import file_stem
-
 ANSWERS_SHOWN = """scenarios targets peaks pledge_notes components component_history derived
     derived_history kaya gases gas_history budgets budget_paths breakdown_notes
     split split_history projections projection_notes projection_scores"""
 SCENARIOS_SHOWN = "assumptions differences targets peaks derived budgets budget_paths"
-
-
-def brief_files(study):
-    """The briefs that a study builds by default."""
-    stems = map(file_stem, STUDIES[study].outlook.briefs)
-    return [f"{OUTLOOK}/briefs/{{stem}}.pdf".format(study=study, stem=stem) for stem in stems]
 
 
 def regression_headline(wildcards):
@@ -91,21 +83,3 @@ rule outlook_report:
         arguments("outlook/report", watch=lambda _: document_sources("outlook"), cover=cover),
     script:
         "../../scripts/outlook/report.py"
-
-
-rule render_brief:
-    input:
-        facts=rules.outlook_facts.output.facts,
-    output:
-        brief=f"{OUTLOOK}/briefs/{{place}}.pdf",
-    log:
-        "logs/{study}/brief_{place}.log",
-    wildcard_constraints:
-        place="[^/]+",
-    resources:
-        mem_mb=facts_megabytes,
-        runtime=growing(3),
-    params:
-        arguments("outlook/brief", watch=lambda _: document_sources("brief"), cover=cover),
-    script:
-        "../../scripts/outlook/brief.py"

@@ -2,6 +2,8 @@
 
 import shutil
 
+from co2cast.outlook.documents.names import file_stem
+
 
 def theme_files(*endings):
     shared = (".yml", ".lua")
@@ -59,6 +61,30 @@ use rule render as render_revealjs with:
         arguments(
             "render", watch=slide_sources(".css"), cover=cover, engine="revealjs", strict=False
         ),
+
+
+def brief_files(study):
+    """The briefs that a study builds by default."""
+    stems = map(file_stem, STUDIES[study].outlook.briefs)
+    return [f"{OUTLOOK}/briefs/{{stem}}.pdf".format(study=study, stem=stem) for stem in stems]
+
+
+rule render_brief:
+    input:
+        facts=rules.outlook_facts.output.facts,
+    output:
+        brief=f"{OUTLOOK}/briefs/{{place}}.pdf",
+    log:
+        "logs/{study}/brief_{place}.log",
+    wildcard_constraints:
+        place="[^/]+",
+    resources:
+        mem_mb=facts_megabytes,
+        runtime=growing(3),
+    params:
+        arguments("outlook/brief", watch=lambda _: document_sources("brief"), cover=cover),
+    script:
+        "../../scripts/outlook/brief.py"
 
 
 def prepare_rendering(jobs):
