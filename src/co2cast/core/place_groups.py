@@ -1,6 +1,11 @@
 """Well-known groups of countries. Spellings are separated by bars, the usual one first.
 
 A group's members are ISO codes, and other groups in square brackets. A minus takes one out.
+
+Continents and their subregions are the UN's (M49), so Russia is in Europe and Türkiye in Asia.
+North America includes Central America and the Caribbean; the World Bank's is `NAC`. The Middle East
+has Iran, and neither Egypt nor Türkiye. Publishers draw regions differently: where that matters,
+list the members under `outlook.groups`.
 """
 
 # The UN's regions for statistical use (M49), with Taiwan and Kosovo where they lie.
@@ -69,10 +74,29 @@ _CLUBS = {
     "G20|Group of Twenty": "[G7] [EU] ARG AUS BRA CHN IDN IND KOR MEX RUS SAU TUR ZAF",
     "OECD|OECD members|OED|OECD Total|OECD countries": "[G7] AUS AUT BEL CHE CHL COL CRI CZE DNK"
     " ESP EST FIN GRC HUN IRL ISL ISR KOR LTU LUX LVA MEX NLD NOR NZL POL PRT SVK SVN SWE TUR",
-    "BRICS": "BRA CHN IND RUS ZAF",  # the five from before 2024
-    "ASEAN": "BRN IDN KHM LAO MMR MYS PHL SGP THA VNM",  # the ten from before 2025
+    "BRICS": "BRA CHN IND RUS ZAF",
+    "ASEAN": "BRN IDN KHM LAO MMR MYS PHL SGP THA VNM",
     "Annex I|Annex I Parties|Annex 1": "[EU28] [EFTA] AUS BLR CAN JPN MCO NZL RUS TUR UKR USA",
 }
+
+CONTINENTS = ("Africa", "Asia", "Europe", "North America", "South America", "Oceania")
+
+# What a reader has to be told of a sum that has just these groups' members.
+REMARKS = {
+    "BRICS": "These are the members from before 2024, and those that joined later are left out.",
+    "ASEAN": "These are the members from before 2025.",
+    "G20": "These are its 19 countries and the rest of the European Union.",
+    "Europe": "As the UN draws it, Europe has all of Russia, and neither Türkiye nor Cyprus.",
+    "Asia": "As the UN draws it, Asia has the Middle East, Türkiye and Cyprus, and none of Russia.",
+    "North America": "It includes Central America and the Caribbean.",
+}
+
+# Territories and small states that have no people, or that statistics of emissions often count with
+# another country. A region is whole without them.
+SELDOM_REPORTED = (
+    "ALA ASM ATF BLM BVT CCK CHI CXR CYM ESH FLK GGY GIB GLP GUF GUM HMD IMN IOT JEY MAF MCO MNP"
+    " MTQ MYT NFK PCN PRI REU SGS SJM SMR TKL UMI VAT VIR"
+)
 
 WHOLE_CHINA = "China, Hong Kong, Macao and Taiwan"
 

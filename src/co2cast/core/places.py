@@ -1,4 +1,14 @@
-"""Which place a code or name means: among all countries and groups, or among a study's."""
+"""Which place a code or name means: among all countries and groups, or among a study's.
+
+The same names work in every key, command and search box, whatever their case, accents and
+punctuation. They are tried in this order:
+
+1. The study's own codes and names, so `Georgia` is the state in a table of states.
+2. A country's ISO codes (`CIV`, `CI`, `384`), and its usual and shortened names (`Ivory Coast`).
+   `World`, `Global` and `WLD` are one place.
+3. Any spelling of a group in place_groups.py (`EU`, `EU-27`, `European Union (27)`, `EUU`), which
+   also finds a sum of any name that has just its members.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -7,7 +17,7 @@ from functools import cache, cached_property
 import pycountry
 
 from co2cast.core.errors import InputError, listing, suggest
-from co2cast.core.place_groups import GROUPS
+from co2cast.core.place_groups import GROUPS, SELDOM_REPORTED
 from co2cast.core.place_names import (
     ABBREVIATIONS,
     BEYOND_COUNTRIES,
@@ -112,7 +122,7 @@ class Places:
     def _alike(self, code: str) -> list[str]:
         """Return the groups that have just the members of a sum."""
         members = frozenset(self._members.get(code, ()))
-        return [group for group in GROUPS if members == _members(group)]
+        return [group for group in GROUPS if members and members == _members_among(group, members)]
 
     def _initials(self, code: str) -> str:
         words = re.findall(r"\w+", self._names.get(code, code)) if code in self._members else []
@@ -126,9 +136,14 @@ def find_place(
     return Places(names, members).find(text)
 
 
-def group_members(text: str) -> frozenset[str] | None:
-    """Return the ISO codes of a well-known group or region, or None if the text names none."""
-    return _members(group) if (group := _group(text)) else None
+def group_members(text: str, among: Iterable[str] | None = None) -> frozenset[str] | None:
+    """Return the ISO codes of a well-known group or region, or None if the text names none.
+
+    Territories that are seldom reported count only if they are `among` the codes given.
+    """
+    if not (group := _group(text)):
+        return None
+    return _members(group) if among is None else _members_among(group, among)
 
 
 def country_code(text: str) -> str | None:
@@ -219,6 +234,10 @@ def _word_key(text: str) -> str:
     """As `_key`, for words in any order: `Korea, Rep.` and `Republic of Korea`."""
     words = _words(text)
     return " ".join(sorted(words)) if len(words) > 1 else ""
+
+
+def _members_among(group: str, codes: Iterable[str]) -> frozenset[str]:
+    return _members(group) - set(SELDOM_REPORTED.split()).difference(codes)
 
 
 @cache

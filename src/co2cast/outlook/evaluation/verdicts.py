@@ -23,6 +23,8 @@ def verdict_table(
 
     The outcome is `better` or `worse` only if the interval of their ratio excludes 1. It is
     `unclear` if it does not or there is none, `alone` with one model, and `untested` with no case.
+    A model is `calibrated` if its 80% ranges held 70% to 95% of the outcomes, and its 95% ranges
+    at least 85%.
     """
     ranked = summary.sort_values("crps", kind="stable").set_index("model")
     rows = [
