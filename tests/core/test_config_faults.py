@@ -121,3 +121,19 @@ def test_a_key_that_takes_several_kinds_of_value_gets_one_sentence(keys, said):
     with pytest.raises(InputError) as raised:
         from_arguments(Choices, **keys)
     assert str(raised.value) == f"Wrong {next(iter(keys))}: {said}"
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        {"regression": {"scenarios": {"a": {"x": [1, True]}}}},
+        {"regression": {"scenarios": {"a": {"x": True}}}},
+        {"regression": {"semiconjugate": {"model": "a", "priors": {"x": [False, 1]}}}},
+        {"outlook": {"warming": {"levels": [1.5, True]}}},
+        {"outlook": {"scenarios": {"a": {"gdp_growth": {"CHN": {2030: True}}}}}},
+        {"outlook": {"scenarios": {"a": {"clean_power": {"CHN": True}}}}},
+    ],
+)
+def test_true_is_no_number_inside_a_list_or_a_mapping(block):
+    with pytest.raises(InputError, match=r"are not numbers|not a switch"):
+        validate({"studies": {"s": {"data": {"files": "a.csv"}} | block}})

@@ -50,11 +50,24 @@ class Section(BaseModel):
         use_attribute_docstrings=True,
     )
 
-    @field_validator("*", mode="before")
+    @field_validator("*", mode="wrap")
     @classmethod
-    def _true_is_no_number(cls, value: Any, info: ValidationInfo) -> Any:
+    def _true_is_no_number(
+        cls, value: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> Any:
         kind = cls.model_fields[str(info.field_name)].annotation
         kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else [kind]
         if isinstance(value, bool) and bool not in kinds:
             raise ValueError("this key is not a switch. Give it a value, or leave it out")
-        return value
+        if _became_number(value, read := validate(value)):
+            raise ValueError("true and false are not numbers. Write a number in their place")
+        return read
+
+
+def _became_number(given: Any, read: Any) -> bool:
+    """Say whether a `true` or `false` in a list or a mapping was read as 1 or 0."""
+    if isinstance(given, dict) and isinstance(read, dict):
+        given, read = list(given.items()), list(read.items())
+    if isinstance(given, list | tuple) and isinstance(read, list | tuple):
+        return any(map(_became_number, given, read))
+    return isinstance(given, bool) and not isinstance(read, bool)
