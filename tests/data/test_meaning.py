@@ -1,5 +1,7 @@
 """What codes, units and odd values are taken for."""
 
+from datetime import date
+
 import numpy as np
 import pytest
 
@@ -117,3 +119,45 @@ def test_a_jump_in_one_series_of_many_is_told_only_of_the_response(clean, respon
 def test_places_are_named_as_in_the_responses_file(clean):
     files = 'country,year,pop\n"Iran, Islamic Rep.",2000,1\n', "country,year,co2\nIran,2000,1\n"
     assert list(clean(*files, response="co2").countries["name"]) == ["Iran"]
+
+
+@pytest.mark.parametrize("unit", ["Mt CO2", "MT CO2", "thousand tonnes CO2e"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "{},2001,2002|Kenya,5,6|Peru,7,8",
+        "2002,2001,{}|6,5,Kenya|8,7,Peru",
+        "{},Kenya,Peru|2001,5,7|2002,6,8",
+        "Peru,Kenya,{}|7,5,2001|8,6,2002",
+        "EMISSIONS IN {}|country,2001,2002|Kenya,5,6|Peru,7,8",
+        "year,{}|2001,5|2002,6",
+        "year,Emissions {},Staff|2001,5,1|2002,6,1",
+    ],
+)
+def test_a_unit_is_found_in_either_corner_a_title_or_a_header(clean, table, unit):
+    assert clean(table.format(unit).replace("|", "\n")).variables["unit"].iloc[0] == unit
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Emissions in MT|country,2001,2002|Kenya,5,6",  # Montana
+        "year,Price per t CO2|2001,5|2002,6",
+        "year,Cost in EUR per tonne CO2|2001,5|2002,6",
+        "year,Plant GT|2001,5|2002,6",
+        ",2001,2002,Change (%)|Kenya,5,6,20",
+    ],
+)
+def test_what_only_looks_like_a_mass_is_no_unit(clean, table):
+    assert clean(table.replace("|", "\n")).variables["unit"].iloc[0] == ""
+
+
+def test_a_response_in_years_to_come_is_not_taken_for_data(clean):
+    now = date.today().year
+    table = "year,co2,pop\n" + "".join(f"{now + k},5,7\n" for k in range(-3, 4))
+    with pytest.raises(InputError, match=f"up to {now + 3}.*`last_year`"):
+        clean(table, response="co2")
+    assert len(clean(table, response="co2", last_year=now - 1).clean) == 3
+    assert len(clean(table, response="co2", keep_estimates=True).clean) == 7
+    projected = f"year,co2,pop\n{now - 1},5,7\n{now},,7\n{now + 1},,8\n"
+    assert clean(projected, response="co2").clean["pop"].count() == 3

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from operator import attrgetter
 from pathlib import Path
 
@@ -88,6 +89,8 @@ def clean_data(
 
     dataset, estimates = _without_estimates(dataset, chosen, response)
     clean = _pivot(dataset, chosen)
+    if response in chosen and not any(data.reading(x).keep_estimates for x in data.paths()):
+        _refuse_future(clean, response)
     variables = _describe(dataset, chosen, files, data)
     names, warnings = dataset.countries.set_index("country")["name"], {}
     for name, unit in zip(chosen, variables["unit"], strict=True):
@@ -126,6 +129,22 @@ def _without_estimates(
         if not held or (response and response in chosen and chosen[response] not in held):
             raise InputError(f"All values of '{response or listing(chosen)}' are {ESTIMATES}.")
     return dataset, pd.DataFrame(counted)
+
+
+def _refuse_future(clean: pd.DataFrame, response: str) -> None:
+    """Stop at projections that a file does not mark. Years that have not begun give them away.
+
+    Where the observed years end is not guessed. The clock decides only whether to stop, and data
+    that passes once always will.
+    """
+    periods = clean["period"][clean[response].notna()].unique()
+    last = max((int(period[:4]) for period in periods), default=0)
+    if last > date.today().year:
+        raise InputError(
+            f"'{response}' has values up to {last}, so some are projections that its file does not"
+            " mark. Set `last_year` to the last year that was observed, or `keep_estimates: true`"
+            " to take them all for data."
+        )
 
 
 def _with_empty(cleaned: Cleaned, empty: list[str], data: Data, absent: Sequence[str]) -> Cleaned:

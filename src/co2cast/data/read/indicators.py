@@ -8,7 +8,7 @@ from co2cast.core.unit_parsing import parse_unit
 from co2cast.data.read.columns import Layout
 from co2cast.data.read.publishers import KNOWN_UNITS, Publisher, look_up
 from co2cast.data.read.roles import GASES, PLACES, rank
-from co2cast.data.read.units import short_unit
+from co2cast.data.read.units import short_unit, unit_in_header
 
 # The indicator of a table that does not say what its numbers are.
 UNTITLED = "value"
@@ -92,6 +92,7 @@ class Naming:
         stated = labels.get("unit") or known
         if not stated and labels.get("overall") and not parse_unit(unit).known:
             stated = labels["overall"]  # the title's, which holds for `Methane (CH4)` too
+        stated = stated or unit or unit_in_header(title)
         if stated and stated != unit:
             name, unit = title, stated
         variable = name if title == code else code

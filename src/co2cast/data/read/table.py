@@ -166,10 +166,9 @@ def find_table(grid: Grid) -> Table | None:
     body, remarks, totals = _strip(grid.cells.iloc[top + 1 + has_units :], head[top], grid.name)
     titles = _titles(grid, head[:top])
     credit, unread = _credit(titles | remarks)
-    # With periods across, the cell over the rows' names may be a title, as in `Output (bn)`.
-    corner = next(filter(None, header[: min(dated, default=0)]), "")
-    stated = filter(None, map(stated_unit, [unit, *titles.values(), corner or header[0]]))
-    name, bracket = split_unit(corner)
+    corner = _corner(header, below, dated)
+    stated = filter(None, map(stated_unit, [unit, *titles.values(), corner]))
+    name, bracket = split_unit(corner if dated else "")
     credit.setdefault("overall", next(stated, "" if main_role(name) else bracket))
     notes = [f"read as titles or remarks, not as data: row {listing(unread)}"] if unread else []
     notes += [f"left out as totals: row {listing(totals)}"] if totals else []
@@ -179,6 +178,19 @@ def find_table(grid: Grid) -> Table | None:
         notes.append(f"left out as summaries of earlier columns: column {end + 1} and the rest")
     lines = [*titles.values(), *map(_line, head[top : top + 2]), *remarks.values()]
     return Table(grid.name, header[:end], units[:end], body.iloc[:, :end], credit, notes, lines)
+
+
+def _corner(header: list[str], below: list[str], dated: list[int]) -> str:
+    """Return the cell over the rows' labels, which may be a title, as in `Output (bn)`.
+
+    The labels stand on the left or, where the columns are reversed, on the right.
+    """
+    if dated:
+        outside = header[: dated[0]] or header[: dated[-1] : -1]
+        return next(filter(None, outside), "")
+    last = max(j for j, cell in enumerate(header) if cell)
+    reverse = below and is_period(below[last]) and not is_period(below[0])
+    return header[last] if reverse and mostly_countries(header[:last]) else header[0]
 
 
 def _rank(rows: list[list[str]], i: int) -> tuple[int, int] | None:

@@ -3,6 +3,7 @@
 import re
 
 from co2cast.core.unit_parsing import parse_unit
+from co2cast.core.unit_spellings import VAGUE_MASS, starts
 from co2cast.core.unit_text import split_count, split_multiple
 from co2cast.core.units import CO2_PER_CARBON
 
@@ -18,11 +19,8 @@ _SHORT = {
     r"i(\d\d)": r"index I\1",
     r"([kM])ton (CO2\w*) ?/ ?(year|yr)": r"\1t \2",
 }
-# What may be a unit: the start of a title, or what a bracket, a comma or a sentence announces.
-_CLAUSE = re.compile(
-    r"(?:(?:values|are|expressed|[,)]) in |^[#\s]*|\((?:in )?|[,:] )(?=((?:[^.,()=]|,(?=000))+))",
-    re.I,
-)
+# What may be a unit: the start of a title, or what follows a bracket, a comma or "in".
+_CLAUSE = re.compile(r"(?:\bin |^[#\s]*|\(|[,:] )(?!in )(?=((?:[^.,()=]|,(?=000))+))", re.I)
 
 
 def short_unit(unit: str) -> str:
@@ -35,14 +33,29 @@ def short_unit(unit: str) -> str:
 
 def stated_unit(line: str) -> str:
     """Return the unit of mass that a line above a table gives, or nothing."""
-    for clause in map(str.strip, _CLAUSE.findall(line)):
-        spelled = re.match(
-            r"(metric |short |kilo|mega|giga)?ton(ne)?s\b", split_count(clause)[1], re.I
-        )
-        _, is_mass, rest = split_multiple(clause)
-        if spelled or (is_mass and (parse_unit(clause).gas or (not rest and len(clause) > 1))):
-            return clause
-    return ""
+    return next(filter(_is_mass, map(str.strip, _CLAUSE.findall(line))), "")
+
+
+def unit_in_header(header: str) -> str:
+    """Return the mass of a gas that ends a header without brackets, as in `Emissions Mt CO2`."""
+    endings = (header[word.start() :] for word in re.finditer(r"\S+", header))
+    if not (ending := next(filter(_is_mass, endings), "")):
+        return ""
+    # The words before it must not change it, as they do in `Price per t CO2`.
+    whole, unit = parse_unit(header), parse_unit(ending)
+    same = (whole.measure, whole.size) == (unit.measure, unit.size)
+    return ending if same and unit.gas_is_stated else ""
+
+
+def _is_mass(words: str) -> bool:
+    """Say whether the words start with a mass. `MT` may be Montana, and so needs a gas."""
+    uncounted = split_count(words)[1]
+    if re.match(r"(metric |short |kilo|mega|giga)?ton(ne)?s\b", uncounted, re.I):
+        return True
+    _, is_mass, rest = split_multiple(words)
+    if is_mass and not rest and len(words) > 1:
+        return True
+    return bool((is_mass or starts(VAGUE_MASS, uncounted)) and parse_unit(words).gas)
 
 
 def carbon_warning(unit: str) -> str:
