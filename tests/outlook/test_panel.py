@@ -173,6 +173,8 @@ COUNTRIES = {"CHN": "China", "IND": "India", "DEU": "Germany", "WLD": "World"}
         (["CHN", "IND", "EU27", "Rest of world"], ["CHN", "EU27", "IND", "Rest of world"]),
         (["CHN", "Africa", "Europe"], ["Africa", "CHN", "Europe"]),
         (["CHN", "DEU", "EU27"], None),
+        (["CHN", "TUR", "Europe"], None),  # which some publishers draw around Türkiye
+        (["EGY", "IND", "Middle East"], None),
         (["CHN", "Europe", "EU27"], None),
         (["CHN", "IND", "Asia", "Europe"], None),
         (["CHN", "IND", "Annex B countries"], None),
@@ -182,10 +184,15 @@ COUNTRIES = {"CHN": "China", "IND": "India", "DEU": "Germany", "WLD": "World"}
 def test_places_add_up_only_if_they_are_known_to_be_apart(walks, rows, in_total):
     table = walks(len(rows)).set_axis(rows, axis=1)
     table = table.assign(**{"WLD": 9 * table["CHN"]} if "WLD" in rows else {})
-    aggregates = set(rows) - {"CHN", "IND", "DEU", "Germny"}
+    aggregates = set(rows) - {"CHN", "IND", "DEU", "TUR", "EGY", "Germny"}
     panel = panel_of(table, AUTO, names=COUNTRIES, aggregates=aggregates)
     assert panel.sums.get("Total") == in_total
     assert list(panel.series) == (in_total or sorted(rows))
+
+
+def test_a_region_and_a_borderline_country_add_up_where_the_config_says_so(walks):
+    table = walks(3).set_axis(["CHN", "Europe", "TUR"], axis=1)
+    assert panel_of(table, aggregates={"Europe"}).sums["Total"] == ["CHN", "Europe", "TUR"]
 
 
 @pytest.mark.parametrize("name", ["EU", "eu27", "European Union", "EU-27", "Our club"])

@@ -24,6 +24,15 @@ _REST = re.compile(r"(all )?(others?|rest|row)\b(?!.*small states).*")
 _A_TOTAL = re.compile(r"\b(totals?|all|sum|world|global)\b")
 _THE_TOTAL = re.compile(r"(grand |net |national )?totals?|all( (?!other)\w+)?|sum")
 
+# Countries that some publishers count in a region, and our list of its members does not.
+_BORDERLINE = {
+    "Europe": "ARM AZE CYP GEO GRL KAZ TUR",
+    "Asia": "RUS",
+    "Middle East": "CYP EGY TUR",
+    "Middle East and North Africa": "AFG PAK SDN TUR",
+    "Sub-Saharan Africa": "DJI",
+}
+
 
 @dataclass(frozen=True)
 class Declared:
@@ -106,6 +115,7 @@ def find_hierarchy(
         members += overlapping
     if world or declared.disjoint:
         overlapping = []
+    unknown += [c for c in apart if _may_hold(places.at[c, "name"], c) & countries]
     unsure = overlapping + ([] if declared.disjoint or declared.sums else unknown)
     if unsure and len(listed) > 1:
         return Hierarchy([c for c in table if c not in declared.sums], unsure=unsure)
@@ -123,6 +133,13 @@ def _regions(names: Mapping[str, str], countries: Collection[str]) -> tuple[list
         if all(members.isdisjoint(other) for name, other in outside.items() if name != code)
     ]
     return apart, [code for code, members in known.items() if members.issubset(countries)]
+
+
+def _may_hold(name: str, code: str) -> set[str]:
+    """Return the countries that a publisher's region may hold beyond its usual members."""
+    members = group_members(name) or group_members(code)
+    found = (codes for region, codes in _BORDERLINE.items() if group_members(region) == members)
+    return set(next(found, "").split())
 
 
 def _confirmed(
