@@ -54,6 +54,14 @@ def test_a_table_may_be_long_or_wide_and_indexed_in_any_way(wide):
         pd.testing.assert_frame_equal(made.forecast, first)
 
 
+def test_what_the_terminal_would_say_is_logged(wide, caplog):
+    table = wide.set_axis(["North", "South"], axis=1).rename_axis(index="year", columns="site")
+    table.loc[table.index[-9] :, "North"] *= 1000
+    api.outlook(table.stack().rename("co2").reset_index(), **QUICK)
+    assert "No total is made" in caplog.text
+    assert "note: co2: " in caplog.text  # the change of unit
+
+
 def test_an_earlier_release_is_scored_in_real_time(wide):
     releases = {"2016": 1.02 * wide[:"2015"]}
     made = api.outlook(wide, data={"indicator": "co2"}, releases=releases, **QUICK)

@@ -1,6 +1,7 @@
 """The outlook on a pandas table, with the workflow's numbers. docs/outlook-api.md has examples."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from co2cast.config.study import Config, Study
 from co2cast.config.warming import Warming
 from co2cast.core.errors import InputError, suggest
 from co2cast.data.clean import clean_data
+from co2cast.data.merge import KEPT_APART
 from co2cast.data.usage import used_by
 from co2cast.outlook import steps
 from co2cast.outlook.answers.pledges import read_pledges
@@ -28,6 +30,7 @@ from co2cast.outlook.forecast.scenario import Scenario
 from co2cast.outlook.knowledge.files import read_estimates
 from co2cast.outlook.knowledge.knowledge import Knowledge
 from co2cast.outlook.models.contract import Function, Model
+from co2cast.outlook.panel.notes import PRESSING
 from co2cast.outlook.panel.source import Source
 from co2cast.outlook.projections.compare import compare_projections
 from co2cast.outlook.projections.files import read_projections
@@ -117,6 +120,7 @@ def outlook(
     The table is read as a file would be, long or wide, with `data` for the keys of that block.
     `keys` are those of the `outlook` block. `models` may hold functions, and `estimates` and
     `projections` tables. `releases` are the earlier editions of the table, by name, oldest first.
+    The notes that the workflow prints on the terminal go to the logger `co2cast` as warnings.
     """
     named = {getattr(each, "__name__", ""): each for each in models or [] if callable(each)}
     if not all(map(str.isidentifier, named)):
@@ -136,7 +140,9 @@ def outlook(
     config = validate({"seed": seed, "studies": {"api": block}}, "api.outlook")
     [study] = config.studies.values()
     earlier = {str(name): _source(each, study) for name, each in releases.items()}
-    return run_outlook(_source(table, study), study, seed, named, earlier, frames)
+    made = run_outlook(_source(table, study), study, seed, named, earlier, frames)
+    _tell(note for topic, note in made.known.notes if topic in PRESSING)
+    return made
 
 
 def run_outlook(
@@ -220,4 +226,10 @@ def _as_entries(given: Any, key: str, frames: dict[str, pd.DataFrame]) -> list[A
 def _source(table: pd.DataFrame, study: Study) -> Source:
     given = study.data, {"table.csv": table}, study.response, used_by(study)
     cleaned = clean_data(*given, split=study.split)
+    _tell(note for note in cleaned.notes if not note.startswith(KEPT_APART))
     return Source.of(cleaned.clean, cleaned.variables, cleaned.countries)
+
+
+def _tell(notes: Iterable[str]) -> None:
+    for note in notes:
+        logging.getLogger("co2cast").warning("note: %s", note)
