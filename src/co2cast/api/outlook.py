@@ -152,10 +152,12 @@ def run_outlook(
     named: Mapping[str, Function] = {},
     earlier: Mapping[str, Source] = {},
     frames: Mapping[str, pd.DataFrame] = {},
+    scores: Tables | None = None,
 ) -> OutlookResult:
     """Take the workflow's steps in one process.
 
     `named` holds models that need no import, and `frames` tables that stand in for files.
+    `scores` are the tables of an earlier backtest, which is then not run again.
     """
     assert study.outlook is not None
     keys = study.outlook
@@ -169,14 +171,15 @@ def run_outlook(
     for name, each in keys.named_models.items():
         model = Model(name, named[name]) if name in named else Model.load(each)
         components = keys.components if name == keys.joint_model else None
-        runs.append(steps.backtest_origins(known, model, span, keys.origins, seed, components))
-        runs.append(steps.backtest_releases(known, model, span, name == names[0], seed))
+        if scores is None:
+            runs.append(steps.backtest_origins(known, model, span, keys.origins, seed, components))
+            runs.append(steps.backtest_releases(known, model, span, name == names[0], seed))
         forecast, final = steps.forecast_from_today(known, model, span, keys.reach(name), seed)
         finals.append(final)
         if name == keys.answering_model:
             joint, answering = forecast, model
     tables = steps.describe(known, names[0]) | steps.forecast_tables(known, finals, [])
-    tables |= steps.score(known, runs + finals, names, keys.origins)
+    tables |= steps.score(known, runs + finals, names, keys.origins) if scores is None else scores
 
     def beside_projections() -> Tables:
         scored = score_projections(theirs, known, answering, seed) if keys.projections else {}

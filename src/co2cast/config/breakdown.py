@@ -27,6 +27,8 @@ class CarbonBudget(Section):
     net_fossil: Text
     """The variable that holds the world's fossil CO2 as the budgets count it: with shipping and
     aviation, less the cement sink. Without a unit, it is in Gt."""
+    likelihood: Annotated[float, Field(gt=1, lt=100)] | None = None
+    """The chance, in per cent, that warming stays within each level if its budget is kept."""
     source: Text | None = None
     """Who published the budgets, for the documents to credit."""
 

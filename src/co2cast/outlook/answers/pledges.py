@@ -65,7 +65,7 @@ def read_pledges(settings: Breakdown, panel: Panel) -> tuple[list[tuple[Pledge, 
             else:
                 notes.append(("pledges", f"{LEFT_OUT}, row {row} of {file}: {error}"))
             continue
-        listed[place] += 1
+        listed.update({place, *(panel.members(place) if place != panel.total else ())})
         try:
             if pledge.span[-1] > MID_CENTURY and not isinstance(pledge, Unjudged):
                 raise InputError(

@@ -114,7 +114,7 @@ def make_plan(
 
 def _series(places: Places, table: pd.DataFrame, text: str, spread: bool) -> list[str]:
     """Return the series that a text names. With `spread`, a known group stands for its members."""
-    members = group_members(text) if spread else None
+    members = group_members(text, table.columns) if spread else None
     if members and members.issubset(table.columns):
         return list(members)
     if members and places.get(text) not in table:
