@@ -37,12 +37,10 @@ def pdf_text(path):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
-def documented(heading):
-    """The names in the first column of the table under a heading of docs/templates.md."""
-    page = (ROOT / "docs/templates.md").read_text(encoding="utf-8")
-    section = page.partition(f"## {heading}\n")[2].partition("\n## ")[0]
-    cells = re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
-    return {name for cell in cells for name in re.findall(r"`([\w.<>]+)", cell)}
+def documented(module):
+    """The names that open the items of the list in a module's docstring."""
+    heads = re.findall(r"^- (`.*?`): ", module.__doc__, re.MULTILINE)
+    return {name for head in heads for name in re.findall(r"`([\w.<>]+)", head)}
 
 
 def small_table(years=30, seed=0):

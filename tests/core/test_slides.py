@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT, documented, pdf_text
 
 from co2cast.core.errors import InputError
-from co2cast.documents import slides
+from co2cast.documents import markdown, slides
 from co2cast.documents.markdown import FILTERS, fill
 from co2cast.pipeline.home import document_source
 
@@ -90,7 +90,7 @@ def test_an_own_file_takes_the_place_of_the_shipped_one_that_a_source_includes(
 
 
 def test_the_documented_filters_are_those_that_exist():
-    assert documented("Filters") == set(FILTERS)
+    assert documented(markdown) == set(FILTERS)
 
 
 @pytest.mark.parametrize(("header", "mentions"), [("", 1), ("toc: true\n", 2)])

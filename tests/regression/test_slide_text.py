@@ -6,12 +6,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, documented
 
 from co2cast import api
 from co2cast.config.regression import Regression
 from co2cast.documents.facts import write_facts
 from co2cast.documents.markdown import fill
+from co2cast.regression.slides import facts as slide_facts
 from co2cast.regression.slides.facts import regression_facts
 from co2cast.regression.slides.figures.gallery import regression_figures
 from co2cast.regression.slides.material import Material, read_results
@@ -24,9 +25,9 @@ TIME = np.arange(30.0)
 COVER = {"title": None, "authors": [], "date": None}
 
 
-def material_of(folder, columns, unit="Mt", notes="", **block):
+def material_of(folder, columns, unit="Mt", notes="", freq="Y", **block):
     table = pd.DataFrame(columns, dtype=float)
-    table.index = pd.period_range("1990", periods=len(table), freq="Y")
+    table.index = pd.period_range("1990", periods=len(table), freq=freq)
     block = {"baselines": ["naive"], "horizon": 2, "folds": {"step": 4}} | block
     tables = api.regression(table, response="y", seed=1, **block)
     tables["verdict"]["country"] = "PER"
@@ -113,10 +114,7 @@ def test_the_cover_the_notes_and_the_outlook_reach_the_slides(tmp_path):
     for other in ({"forecast": forecast[2:]}, {"study": outlook["study"].assign(response="x")}):
         assert "outlook" not in text_of(tmp_path, material, outlook | other)
 
-    page = (ROOT / "docs/regression.md").read_text().partition("## Template values")[2]
-    cells = re.findall(r"^\| (`.*?`) \|", page.partition("\n## ")[0], re.M)
-    documented = set(re.findall(r"`(\w+)`", " ".join(cells)))
-    assert documented == {"cover", *json.loads((tmp_path / "facts.json").read_text())}
+    assert documented(slide_facts) == {"cover", *json.loads((tmp_path / "facts.json").read_text())}
 
 
 @pytest.mark.parametrize(
@@ -148,3 +146,30 @@ def test_the_cover_the_notes_and_the_outlook_reach_the_slides(tmp_path):
 def test_a_study_with_little_in_it(tmp_path, columns, block, words):
     text = slides(tmp_path, columns, **block)
     assert [phrase for phrase in words if phrase not in text] == []
+
+
+def test_each_criterion_says_what_it_is_measured_on(tmp_path):
+    """A model of growth explains nearly all of the level, and little of the growth."""
+    y = 5000 * np.exp(np.cumsum(0.04 + 0.02 * NOISE))
+    block = {"models": {"level": "log(y) ~ trend()"}, "select": "diff(log(y)) ~ x", "twins": False}
+    columns = {"y": y, "x": NOISE + TIME % 7}
+    material = material_of(tmp_path, columns, unit="kt", **block)
+    text, best = text_of(tmp_path, material), material["criteria"].iloc[0]
+    assert "| Model | k | sigma (kt) | root CV (kt) | AIC |" in text
+    assert f"| {best['sigma']:.0f} | {best['cv'] ** 0.5:.0f} |" in text
+    assert f"{best['adj_r2']:.3f}" not in text
+    assert "in logs, where 0.01 is about 1%. [x]{.mono} is in kt" in text
+
+    text = text_of(tmp_path, material_of(tmp_path, columns, criterion="adj_r2", **block))
+    assert "| k | adjusted R² of y |" in text
+    assert "| Terms | adjusted R² of diff(log(y)) |" in text
+    assert "do not compare with the earlier ranking, of [y]" in text
+
+
+@pytest.mark.parametrize("frequency", ["Y", "M"])
+def test_only_data_within_years_hears_of_the_calendar(tmp_path, frequency):
+    y, models = 50 + np.cumsum(NOISE), {"walk": "y ~ arima(0, 1, 0)"}
+    text = text_of(tmp_path, material_of(tmp_path, {"y": y}, freq=frequency, models=models))
+    said = set(re.findall("easter|season|holiday|fourier|month", text.lower()))
+    assert len(said) == {"Y": 0, "M": 5}[frequency]
+    assert "twin" not in text

@@ -12,6 +12,8 @@ import pytest
 from helpers import ROOT, co2cast, documented, pdf_text
 from small_study import assert_same, clone, configure, create, planned, results
 
+from co2cast.deck import facts as deck_facts
+
 pytestmark = pytest.mark.xdist_group("caching")
 
 OTHER_PARTS = ["regression", "outlook"]
@@ -162,7 +164,7 @@ def test_a_teacher_makes_the_deck_their_own(folder):
 
 def test_the_documented_values_are_the_facts(built):
     facts = json.loads((built[0] / "results/small/deck/facts.json").read_text())
-    names = documented("The deck's values")
+    names = documented(deck_facts)
     assert {name.partition(".")[0] for name in names} == set(facts)
     facts["designs"]["<design>"] = facts["designs"]["lagged"]
     for name in names:

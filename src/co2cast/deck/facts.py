@@ -1,4 +1,36 @@
-"""The numbers and verdicts of the deck's slides, read off its tables."""
+"""The numbers and verdicts of the deck's slides, read off its tables.
+
+A template for `reports/deck/slides.qmd` can use these values, which keep their meaning in later
+releases. Numbers are in the response's unit. <design> is basic or lagged. A table is a list of
+rows, with the columns of the deck's table of that name.
+
+- `country`, `response`, `unit`, `covariates`: names. The country and the unit may be "".
+- `errors`, `squares`: the scales of errors and of squared errors, for `scaled`. Each has a `unit`.
+- `first`, `last`, `split`: the deck's years, and the last training year of the last whole test.
+- `lag`, `test_years`: those keys.
+- `design_labels`, `method_labels`: what the slides call each design and method.
+- `data.variables`: each variable's `name`, `unit`, `note`, and `first` and `last` year.
+- `data.credit`: the sources in a line.
+- `designs.<design>.first`, `designs.<design>.predictors`: its first year and number of predictors.
+- `designs.<design>.effects`: the predictors whose corrected interval excludes zero.
+- `designs.<design>.one_year`, `designs.<design>.all_years`: its corrected rows of `rolling`.
+- `designs.<design>.trend.corrected`: the trend's forecast, as `year`, `mean`, and the 95% bounds
+  `lower` and `upper`.
+- `designs.<design>.published`: with the audit, `error`, a row of `error_study`, and `effects` as
+  published.
+- `audit`: none with `audit: false`. Otherwise `wins`, the number of designs in which Bayes wins the
+  published split.
+- `rolling`: that table, the `ratio` of Bayes' RMSE to OLS's, and a `winner`: bayes, ols or "".
+- `league.rows`, `league.best_regression`, `league.best_baseline`: ex-ante rows of `scores`, each
+  with a `label`.
+- `steps`: the table `source_change`, and `shifts` if the interval excludes zero.
+- `samplers.runs`, `samplers.doubtful`: each run's worst diagnostics, and the number that fail.
+- `outlook`: the row of the outlook's `verdict.csv`, or none if no models were compared.
+
+If the config changes any of `deck.priors`, `own_priors` holds those keys, and is otherwise not
+defined. The figures are `series`, `correlations`, `trend`, `inclusion`, `scores`, `error_<design>`
+and `coefficients_<design>`.
+"""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +50,7 @@ LARGEST_RHAT, SMALLEST_ESS = 1.01, 400  # as Vehtari et al. (2021) advise
 
 
 def deck_facts(tables: Tables, variables: pd.DataFrame, country: str, lag: int) -> Facts:
-    """Return all that the slides print. docs/templates.md describes it.
+    """Return all that the slides print.
 
     `tables` hold `error_study` if there is an audit, and `verdict` if there is an outlook.
     """
@@ -104,7 +136,7 @@ def _trend(predictions: pd.DataFrame, tables: Tables) -> Facts:
 def _rolling(table: pd.DataFrame) -> pd.DataFrame:
     """Add the winner: one whose interval for the difference lies clear of zero."""
     winner = np.select([table["diff_upper"] < 0, table["diff_lower"] > 0], ["bayes", "ols"], "")
-    return table.assign(winner=winner).sort_values(
+    return table.assign(winner=winner, ratio=table["bayes_rmse"] / table["ols_rmse"]).sort_values(
         ["design", "method", "test_years"], ascending=[True, False, True]
     )
 
@@ -117,6 +149,8 @@ def _league(scores: pd.DataFrame) -> Facts:
     baseline = ex_ante["design"] == "baseline"
     regressions = ex_ante[~baseline]
     bayes = scores[scores["model"] == "bayes"].pivot(index="design", columns="kind", values="rmse")
+    ex_post = scores[scores["kind"] == "ex_post"]
+    one_year = ex_post.pivot(index="design", columns="model", values="rmse_one_year")
     return {
         "origins": scores["origins"].iloc[0],
         "cases": scores["cases"].iloc[0],
@@ -127,6 +161,7 @@ def _league(scores: pd.DataFrame) -> Facts:
         "estimators": regressions["model"].nunique(),
         "regressions_ahead": (regressions["rmse"] < ex_ante.loc[baseline, "rmse"].min()).sum(),
         "bayes_rmse": bayes.to_dict("index"),
+        "ex_post_one_year": one_year.to_dict("index"),
     }
 
 

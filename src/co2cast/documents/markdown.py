@@ -1,4 +1,26 @@
-"""Filling a Quarto source with a run's facts. Every value goes in as text, never as markup."""
+"""Filling a Quarto source with a run's facts. Every value goes in as text, never as markup.
+
+Every document has `cover`: the study's `title` and `date`, or none; a list of `authors`; and
+`release`, words that name the release in use and any that could not be had, or none.
+
+The filters, beside Jinja's own:
+
+- `number(digits=3)`: 0.012345 gives 0.0123.
+- `fixed(decimals=2)`: 1234.5 gives 1,234.50.
+- `percent(decimals=0)`: 0.999 gives >99%.
+- `compact(digits=4)`: 25000 gives 25k.
+- `amount(unit, digits=3)`: 5786 with "Mt" gives 5.79 Gt.
+- `amount_range(high, unit)`: 4100 with 7920 and "Mt" gives 4.10 to 7.92 Gt.
+- `scaled(scale)`: 263000 with the deck's `errors` gives 263, in `errors.unit`.
+- `counted(one, many)`: 2 with "year" gives 2 years.
+- `shorten(most=20)`: a long name, cut in the middle.
+- `code`: a name, in the fixed-width font.
+- `words`: a list, as a, b and c.
+- `table(header, align)`: a list of rows, as a table. `align` has l, c or r for the first columns.
+- `markdown`: what a macro returns, as markup.
+- `yaml`: a value in the header, quoted.
+- `byline`: `cover`, on a line of the header, as the authors, the date and the release.
+"""
 
 import json
 import re

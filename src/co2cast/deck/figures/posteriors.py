@@ -19,11 +19,11 @@ COLORS = {"published": ORANGE, "corrected": BLUE}
 
 def trend(predictions: pd.DataFrame, observed: pd.DataFrame, used: pd.Series, unit: str) -> Figure:
     """The trend's predictive distribution over the data."""
-    figure = new_figure(1.9)
+    figure = new_figure(1.7)
     years, values = observed["period"].astype(int), observed.iloc[:, 1]
     fitted = observed["period"].isin(used)
     later = (years > years[fitted].max()) & values.notna()
-    for axes, method, table in _panels(figure, predictions, sharex=True):
+    for axes, method, table in _panels(figure, predictions):
         draw_fan(axes, table["year"], table, COLORS[method])
         axes.plot(years[fitted], values[fitted], ".", color=INK, label="Fitted years")
         if later.any():
@@ -35,18 +35,18 @@ def trend(predictions: pd.DataFrame, observed: pd.DataFrame, used: pd.Series, un
 
 
 def coefficients(table: pd.DataFrame, unit: str) -> Figure:
-    """Means and 95% intervals. The corrected ones are scaled, so that all can be seen."""
-    figure = new_figure(2.2)
-    for axes, method, rows in _panels(figure, table, sharex=False):
-        step = rows["predictor_sd"] if method == "corrected" else 1
-        lower, mean, upper = (rows[column] * step for column in ("lower", "mean", "upper"))
+    """Means and 95% intervals. All are for one standard deviation, so that they compare."""
+    figure, ends = new_figure(2.2), ["lower", "mean", "upper"]
+    table = table.assign(**table[ends].mul(table["predictor_sd"], axis=0))
+    scaled = scale([*table["lower"], *table["upper"]], unit)
+    for axes, method, rows in _panels(figure, table):
+        lower, mean, upper = (rows[column] for column in ends)
         colors = [COLORS[method] if clear else GREY for clear in rows["excludes_zero"]]
         axes.axvline(0, color=INK, linestyle="--", linewidth=0.7)
         axes.hlines(rows.index, lower, upper, colors=colors)
         axes.scatter(mean, rows.index, c=colors, s=12, zorder=3)
         axes.xaxis.set_major_locator(MaxNLocator(4))
-        per = "standard deviation" if method == "corrected" else "unit"
-        label_axis(axes.xaxis, f"Effect of one {per}", scale([*lower, *upper], unit), 38)
+        label_axis(axes.xaxis, "Effect of one standard deviation", scaled, 38)
     _variables_down(figure.axes[0], rows["variable"])
     return figure
 
@@ -71,11 +71,9 @@ def inclusion(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def _panels(
-    figure: Figure, table: pd.DataFrame, sharex: bool
-) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
+def _panels(figure: Figure, table: pd.DataFrame) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
     methods = table.groupby("method", sort=False)
-    panels = figure.subplots(1, len(methods), sharex=sharex, sharey=True, squeeze=False)[0]
+    panels = figure.subplots(1, len(methods), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (method, rows) in zip(panels, methods, strict=True):
         axes.set_title(METHOD_LABELS[method] if len(methods) > 1 else "")
         yield axes, method, rows.reset_index()

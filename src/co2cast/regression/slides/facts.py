@@ -1,11 +1,43 @@
-"""The numbers and verdicts of the regression slides: the study, its models and their ranking."""
+"""The numbers and verdicts of the regression slides: the study, its models and their ranking.
+
+A template for `reports/regression/slides.qmd` can use these values, which a run's `facts.json`
+holds. Amounts are text with their unit, and a `table` is a list of rows for the filter `table`.
+"Or none" marks what a study may lack.
+
+- `cover`: the study's title, authors, date and release.
+- `country`: the country's name, or nothing.
+- `data`: its `label`, `frequency`, `first` and `last` period, and `credit`; what a `period` is
+  called, such as "year", and a `season`, or none.
+- `note_pages`, `model_pages`: slides' worth of (variable, note), and of (model, formula, periods).
+- `forecast`: the headline's `name`, last `period`, `median` and 95% `interval`, and whether it is a
+  `baseline`; a `table` of the models in `unit`; `scenarios`, each with `name`, `assumes`, `median`.
+- `discussed`: the leading regression's `name`, `response`, `errors` (or none), `table` of
+  coefficients, and residual `test` with `lags`, `p_value` and `failed`.
+- `trials`: `split`, `origins`, and `rolling` (or none). That has a `table` of scores in `unit`, and
+  `headline`, `regression`, `baseline` and `passed_over`, each with `name`, `crps` and `coverage`,
+  or none.
+- `ranking`: the `criterion`, the `best` model by it, and a `table` whose `header` has the units; or
+  none. CV is given as its root, which has the unit of the response.
+- `selection`: a `table` of the best subsets with the `heading` of their criterion, and the
+  `likeliest` with its `probability`; or none.
+- `sampler`: the semi-conjugate model's `table`, `rhat` and `ess`; or none.
+- `outlook`: the outlook's model (`name`), a `period`, and `theirs` and `ours` with `median` and
+  `interval`; or none.
+- `has_arima`, `has_twins`, `has_effects`, `has_waves`: whether some model has ARIMA errors, is a
+  twin, has any term, or has Fourier terms.
+- `ragged`, `polynomial`, `dated_terms`: whether one has a predictor that ends early, a polynomial
+  trend, or a knot, step or spike.
+
+The figures are `series`, `fitted`, `residuals`, `split`, `rolling` and `fan`, and where the study
+has their results `effects`, `inclusion`, `leave_one_out`, `horizons`, `ex_post` and `scenarios`.
+"""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from co2cast.config.regression import SELECTED, SEMICONJUGATE, Semiconjugate
+from co2cast.config.regression import SELECTED, SEMICONJUGATE, TWIN, Semiconjugate
 from co2cast.core.places import UNNAMED
 from co2cast.data.study import credit_line
 from co2cast.documents.facts import Facts
@@ -16,10 +48,10 @@ from co2cast.regression.slides.forecast_facts import brief, forecast_facts, outl
 from co2cast.regression.slides.material import Material
 from co2cast.regression.slides.trial_facts import trial_facts
 from co2cast.tables import Tables
-from co2cast.terms.formula import Formula, Intervention, Trend
+from co2cast.terms.formula import Formula, Fourier, Intervention, Trend
 from co2cast.terms.parse import parse_formula
 
-MOST_ROWS = 8
+MOST_ROWS, MOST_UNITS = 8, 4
 _SEASONAL = "(season|cos|sin) "  # these columns are many, and so come last
 _ARMA = r"s?(ar|ma)\d+"
 CRITERION_NAMES = {
@@ -29,8 +61,11 @@ CRITERION_NAMES = {
     "aic": "AIC",
     "aicc": "AICc",
     "bic": "BIC",
-    "cv": "CV",
+    "cv": "root CV",
 }
+IN_UNITS = ("sigma", "cv")
+SEASONS = {"quarterly": "quarter", "monthly": "month", "daily": "weekday"}
+SEASONS |= {"business-day": "weekday"}
 
 
 def regression_facts(material: Material, country: str, outlook: Tables) -> Facts:
@@ -45,6 +80,8 @@ def regression_facts(material: Material, country: str, outlook: Tables) -> Facts
         "data": {
             "label": shorten(material.label, 75),
             "frequency": material.verdict["frequency"],
+            "period": material.period,
+            "season": SEASONS.get(material.verdict["frequency"]),
             "first": periods.iloc[0],
             "last": periods.iloc[-1],
             "credit": shorten(credit_line(variables, used), 220),
@@ -63,6 +100,8 @@ def regression_facts(material: Material, country: str, outlook: Tables) -> Facts
         "dated_terms": any(map(_has_dates, formulas)),
         "has_effects": len(material["effects"]) > 0,
         "has_arima": (models["errors"] != INDEPENDENT).any(),
+        "has_twins": models["model"].isin(models["model"].map(TWIN.format)).any(),
+        "has_waves": any(isinstance(term, Fourier) for each in formulas for term in each.terms),
         "ranking": _ranking(material) if len(material["criteria"]) else None,
         "discussed": _discussed(material),
         "selection": _selection(material) if len(material["inclusion"]) else None,
@@ -97,23 +136,33 @@ def _has_dates(formula: Formula) -> bool:
 
 def _cell(row: Any, criterion: str, divisor: float) -> str:
     value = getattr(row, criterion)
-    if power := {"sigma": 1, "cv": 2}.get(criterion):
-        return brief(value / divisor**power)
+    if criterion in IN_UNITS:
+        return brief((np.sqrt(value) if criterion == "cv" else value) / divisor)
     return fixed(value, 3 if "r2" in criterion else 1)
 
 
+def _heading(criterion: str, response: str, unit: str) -> str:
+    """Name a criterion with its unit, and an R² with what it explains."""
+    name = CRITERION_NAMES[criterion]
+    if "r2" in criterion:
+        return f"{name} of {shorten(response, 20)}"
+    return f"{name} ({shorten(unit, 16)})" if unit and criterion in IN_UNITS else name
+
+
 def _sigma_scale(material: Material, model: str, response: str, sigma: float) -> Scale:
-    """Return the scale of sigma, whose square is that of CV. A log has no unit."""
+    """Return the scale of sigma, and of the root of CV."""
     own = material.models.loc[model]
     is_log = own["logged"] and own["response"] == response
-    return Scale(1, "") if is_log else scale([sigma], shorten(material.unit, 30))
+    return Scale(1, "logs") if is_log else scale([sigma], shorten(material.unit, 30))
 
 
 def _ranking(material: Material) -> Facts:
     criteria, criterion = material["criteria"], material.settings.criterion
     best = criteria.iloc[0]
     scaled = _sigma_scale(material, best["model"], best["scale"], best["sigma"])
-    shown = ["adj_r2", "cv", "aic", "aicc", "bic"]
+    converted = material.models.loc[criteria["model"], "response"].nunique() > 1
+    # The R² of a level says little of a model that explains its changes.
+    shown = ["sigma" if converted else "adj_r2", "cv", "aic", "aicc", "bic"]
     if criterion not in shown:
         shown[0] = criterion
     return {
@@ -126,10 +175,10 @@ def _ranking(material: Material) -> Facts:
         "last": best["last"],
         "scale": shorten(best["scale"], 30),
         "unit": scaled.unit,
-        "converted": material.models.loc[criteria["model"], "response"].nunique() > 1,
+        "converted": converted,
         "cv_best": shorten(criteria.loc[criteria["cv"].idxmin(), "model"]),
         "all_cv": bool(np.isfinite(criteria["cv"]).all()),
-        "header": ["Model", "k", *(CRITERION_NAMES[name] for name in shown)],
+        "header": ["Model", "k", *(_heading(name, best["scale"], scaled.unit) for name in shown)],
         "table": [
             [
                 shorten(row.model),
@@ -154,7 +203,18 @@ def _coefficients(material: Material, name: str, most: int) -> Facts:
         [shorten(term, 24), estimate, error, f"{lower} to {upper}"]
         for term, (estimate, error, lower, upper) in zip(rows["term"], cells.values, strict=True)
     ]
-    return {"unit": scaled.unit, "count": len(rows), "table": table[:most]}
+    units, held = material.variables["unit"], f"; {model['predictors']}; "
+    own = [
+        [shorten(x), shorten(unit, 36)] for x, unit in units.items() if unit and f"; {x}; " in held
+    ]
+    return {
+        "response": shorten(model["response"], 30),
+        "unit": scaled.unit,
+        "logged": model["logged"],
+        "predictor_units": own[:MOST_UNITS],
+        "count": len(rows),
+        "table": table[:most],
+    }
 
 
 def _discussed(material: Material) -> Facts:
@@ -163,13 +223,16 @@ def _discussed(material: Material) -> Facts:
     model = material.models.loc[name]
     return _coefficients(material, name, MOST_ROWS) | {
         "name": shorten(name),
-        "response": shorten(model["response"], 30),
         "refuted": model["refuted"],
         "errors": None if model["errors"] == INDEPENDENT else model["errors"],
         "bayesian": name not in set(material["criteria"]["model"])
         and model["errors"] == INDEPENDENT,
         "test": select(material["residual_tests"], model=name).iloc[0],
     }
+
+
+def _terms(terms: str, most: int) -> str:
+    return "the intercept alone" if terms == "1" else shorten(terms, most)
 
 
 def _selection(material: Material) -> Facts:
@@ -183,14 +246,15 @@ def _selection(material: Material) -> Facts:
         "terms": len(inclusion),
         "rows": model["rows"],
         "response": shorten(model["response"], 30),
-        "unit": scaled.unit if settings.criterion in ("sigma", "cv") else "",
+        "unit": scaled.unit if settings.criterion in IN_UNITS else "",
+        "heading": _heading(settings.criterion, model["response"], scaled.unit),
         "forced": shorten(", ".join(settings.forced), 50),
         "table": [
-            [shorten(row.terms, 70), _cell(row, settings.criterion, scaled.divisor)]
+            [_terms(row.terms, 70), _cell(row, settings.criterion, scaled.divisor)]
             for row in subsets.itertuples()
         ],
         "averaging": settings.averaging.model_dump(),
-        "likeliest": shorten(likeliest["terms"], 90),
+        "likeliest": _terms(likeliest["terms"], 90),
         "probability": likeliest["probability"],
         "rhat": inclusion["rhat"].max() if sampled else None,
         "sampled": sampled,

@@ -93,7 +93,7 @@ def _assumptions(material: Material, scenario: str, model: str) -> str:
 
     def describe(name: str, assumed: Assumption) -> str:
         if assumed.growth is not None:
-            return f"{name} changes by {compact(assumed.growth)}% a period"
+            return f"{name} changes by {compact(assumed.growth)}% a {material.period}"
         return f"{name} " + (
             "as listed" if assumed.level is None else f"at {compact(assumed.level)}"
         )

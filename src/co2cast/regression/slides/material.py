@@ -15,6 +15,8 @@ from co2cast.regression.rows import select
 from co2cast.tables import TEXT_COLUMNS, Tables, read_table
 
 MOST_SCENARIOS = 3
+PERIODS = {"annual": "year", "quarterly": "quarter", "monthly": "month", "weekly": "week"}
+PERIODS |= {"fortnightly": "fortnight", "business-day": "business day", "daily": "day"}
 
 # Columns in the response's own unit, and those in the unit of a model's response, perhaps a log.
 _AMOUNTS = ["actual", "fitted", "crps", "rmse", "mae", *QUANTILE_COLUMNS]
@@ -67,6 +69,11 @@ class Material:
         named = scores["model"].isin(self.verdict[["headline", "regression"]])
         named |= ~scores["baseline"].duplicated()
         return scores[named | ((~named).cumsum() <= 8 - named.sum())]
+
+    @property
+    def period(self) -> str:
+        """What one row is called, such as a year."""
+        return PERIODS.get(self.verdict["frequency"], "period")
 
     @property
     def unit(self) -> str:

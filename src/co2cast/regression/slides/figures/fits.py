@@ -81,7 +81,7 @@ def inclusion_figure(inclusion: pd.DataFrame) -> Figure:
     return figure
 
 
-def residual_figure(residuals: pd.DataFrame, acf: pd.DataFrame, response: str) -> Figure:
+def residual_figure(residuals: pd.DataFrame, acf: pd.DataFrame, response: str, unit: str) -> Figure:
     """Residuals over time and against the fit, their autocorrelations and their histogram."""
     figure = new_figure(2.15)
     (over_time, against_fit), (lags, histogram) = figure.subplots(2, 2, width_ratios=[3, 2])
@@ -90,7 +90,7 @@ def residual_figure(residuals: pd.DataFrame, acf: pd.DataFrame, response: str) -
     over_time.set_title(f"Residuals of {shorten(response, 30)}")
     time_axis(over_time)
     against_fit.scatter(residuals["fitted"], errors, s=4, color=BLUE, linewidths=0)
-    against_fit.set_title("Against fitted values")
+    against_fit.set_title(f"Against the fit ({shorten(unit, 14)})" if unit else "Against the fit")
     against_fit.xaxis.set_major_locator(MaxNLocator(4))
     histogram.hist(errors, bins="sturges", color=BLUE)
     histogram.set_title("Histogram")

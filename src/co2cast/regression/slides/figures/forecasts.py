@@ -19,7 +19,9 @@ from co2cast.regression.slides.figures.axes import (
 from co2cast.regression.slides.material import MOST_SCENARIOS
 
 
-def horizon_figure(by_horizon: pd.DataFrame, scores: pd.DataFrame, unit: str) -> Figure:
+def horizon_figure(
+    by_horizon: pd.DataFrame, scores: pd.DataFrame, unit: str, period: str
+) -> Figure:
     """The CRPS of the leading methods at each horizon. Baselines are dashed."""
     figure = new_figure(2.15)
     axes = figure.subplots()
@@ -34,7 +36,7 @@ def horizon_figure(by_horizon: pd.DataFrame, scores: pd.DataFrame, unit: str) ->
             color=color,
             label=shorten(method.model),
         )
-    axes.set(xlabel="Periods ahead", ylim=(0, None))
+    axes.set(xlabel=f"{period.capitalize()}s ahead", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     compact_ticks(axes.yaxis)
     label_y(axes, f"CRPS ({scaled.unit})" if scaled.unit else "CRPS")

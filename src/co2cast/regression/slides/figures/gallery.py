@@ -27,6 +27,7 @@ def regression_figures(material: Material) -> dict[str, Callable[[], Figure]]:
             select(residuals, model=discussed),
             select(material["acf"], model=discussed),
             responses[discussed],
+            material.scale.unit,
         ),
         "split": partial(
             diagrams.split_figure,
@@ -47,7 +48,9 @@ def regression_figures(material: Material) -> dict[str, Callable[[], Figure]]:
         figures["inclusion"] = partial(fits.inclusion_figure, material["inclusion"])
     if len(scores := material.leading_scores):
         by_horizon = material["scores_by_horizon"]
-        figures["horizons"] = partial(forecasts.horizon_figure, by_horizon, scores, material.unit)
+        figures["horizons"] = partial(
+            forecasts.horizon_figure, by_horizon, scores, material.unit, material.period
+        )
     if name := verdict["with_predictors"]:
         rows = select(held_out, model=name)
         figures["ex_post"] = partial(forecasts.ex_post_figure, shared, rows, label)
