@@ -22,12 +22,13 @@ def main(
     out: Outputs,
 ) -> None:
     text = fill(source, json.loads(facts.read_text(encoding="utf-8")) | {"cover": cover})
-    if engine != "revealjs":
+    if engine not in ("revealjs", "pptx"):
         engine, obstacle = choose_engine(engine, text)
         if obstacle and has_beamer():  # that TeX is missing is said once, when the run starts
             say(f"{study}: the {part} slides use Typst, because {obstacle}.")
     if faults := render(text, figures, theme, engine, out.slides):
-        message = f"the {part} slides have faults: {listing(dict.fromkeys(faults))}"
+        kind = "PowerPoint slides" if engine == "pptx" else "slides"
+        message = f"the {part} {kind} have faults: {listing(dict.fromkeys(faults))}"
         if strict:
             raise InputError(f"{message}. Shorten the text, or turn off slides.strict.")
         say(f"warning: {study}: {message}.")

@@ -1,4 +1,4 @@
-"""Write one place's brief, two pages of PDF."""
+"""Write one place's brief, as PDF and for Word."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,7 @@ from co2cast.pipeline.job import Outputs, run
 
 def main(facts: Path, place: str, cover: dict, out: Outputs) -> None:
     values = json.loads(facts.read_text(encoding="utf-8")) | {"cover": cover}
-    render_brief(document_sources("brief"), values, place, out.brief)
+    render_brief(document_sources("brief"), values, place, out.pdf, out.word)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ from co2cast.pipeline.home import HOME, config_files
 from co2cast.pipeline.targets import ASKED
 
 PROFILES = HOME / "workflow" / "profiles"
-DOCUMENTS = ("*/*/slides.*", "*/*/report.html", "*/outlook/briefs/*.pdf", "walkthrough.ipynb")
+DOCUMENTS = [f"*/*/{name}" for name in ("slides.*", "report.html", "tables.xlsx")]
+DOCUMENTS += ["*/outlook/briefs/*.pdf", "*/outlook/briefs/*.docx", "*/notebook.*", "*.ipynb"]
 
 
 def main() -> int:

@@ -16,7 +16,8 @@ def brief(tmp_path):
     """Render a brief, and return its text without spaces, which a PDF does not keep."""
 
     def render(facts, name):
-        render_brief(list((ROOT / "reports/brief").iterdir()), facts, name, tmp_path / "brief.pdf")
+        sources = list((ROOT / "reports/brief").iterdir())
+        render_brief(sources, facts, name, tmp_path / "brief.pdf", tmp_path / "brief.docx")
         pages = PdfReader(tmp_path / "brief.pdf").pages
         assert len(pages) == 2
         return squeezed("".join(page.extract_text() for page in pages))

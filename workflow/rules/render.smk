@@ -1,7 +1,9 @@
-# From a part's facts and figures to its slides.
+# From a part's facts, figures and tables to its slides, its briefs and its workbook.
 
 import shutil
 
+from co2cast.config.study import PARTS
+from co2cast.documents.office.sheets import SHEETS
 from co2cast.outlook.documents.names import file_stem
 
 
@@ -63,17 +65,38 @@ use rule render as render_revealjs with:
         ),
 
 
+use rule render as render_powerpoint with:
+    input:
+        source=lambda wildcards: document_source(wildcards.part, "slides.qmd"),
+        facts="results/{study}/{part}/facts.json",
+        figures="results/{study}/{part}/figures",
+        theme=theme_files(".pptx"),
+    output:
+        slides="results/{study}/{part,deck|regression}/slides.pptx",
+    log:
+        "logs/{study}/render_{part}_powerpoint.log",
+    params:
+        arguments(
+            "render",
+            watch=slide_sources(".pptx"),
+            cover=cover,
+            engine="pptx",
+            strict=CONFIG.slides.strict,
+        ),
+
+
 def brief_files(study):
     """The briefs that a study builds by default."""
     stems = map(file_stem, STUDIES[study].outlook.briefs)
-    return [f"{OUTLOOK}/briefs/{{stem}}.pdf".format(study=study, stem=stem) for stem in stems]
+    return [f"briefs/{stem}.{ending}" for stem in stems for ending in ("pdf", "docx")]
 
 
 rule render_brief:
     input:
         facts=rules.outlook_facts.output.facts,
     output:
-        brief=f"{OUTLOOK}/briefs/{{place}}.pdf",
+        pdf=f"{OUTLOOK}/briefs/{{place}}.pdf",
+        word=f"{OUTLOOK}/briefs/{{place}}.docx",
     log:
         "logs/{study}/brief_{place}.log",
     wildcard_constraints:
@@ -85,6 +108,53 @@ rule render_brief:
         arguments("outlook/brief", watch=lambda _: document_sources("brief"), cover=cover),
     script:
         "../../scripts/outlook/brief.py"
+
+
+def sheet_tables(wildcards):
+    """The files behind a workbook's sheets, less those that this study does not make."""
+    study, names = STUDIES[wildcards.study], list(SHEETS[wildcards.part])
+    if wildcards.part == "outlook":
+        names = [f"scenarios/{name}" if name == "assumptions" else name for name in names]
+        names = [name for name in names if study.outlook.warming or "warming" not in name]
+        names += ["study", "group_forecast", "group_history"]
+    elif wildcards.part == "deck" and not study.deck.audit:
+        names.remove("error_study")
+    return [f"results/{wildcards.study}/{wildcards.part}/{name}.csv" for name in names]
+
+
+def licences(wildcards):
+    """The terms of each file that a part reads. Addresses stay out, as they may hold a key."""
+    from co2cast.archive import contents, layout
+
+    others = dict.fromkeys(set(PARTS) - {wildcards.part})
+    others |= {"sweep": {}} | ({} if wildcards.part == "outlook" else {"releases": []})
+    return [
+        {
+            "file": Path(path).name,
+            "source": getattr(entry, "source", None) or getattr(entry, "name", None),
+            "licence": getattr(entry, "licence", None)
+            or contents.shipped_licence(Path(locate(path))),
+            "open": getattr(entry, "redistribute", True),
+        }
+        for path, entry in layout.data_files(STUDIES[wildcards.study].model_copy(update=others))
+    ]
+
+
+rule workbook:
+    input:
+        data=CLEAN_TABLES,
+        tables=sheet_tables,
+    output:
+        workbook="results/{study}/{part,deck|regression|outlook}/tables.xlsx",
+    log:
+        "logs/{study}/workbook_{part}.log",
+    resources:
+        mem_mb=sized(lambda _, series, mb: 400 + 10 * mb),
+        runtime=sized(lambda _, series, mb: 2 + mb / 50),
+    params:
+        arguments("workbook", "response", files=licences, cover=cover),
+    script:
+        "../../scripts/workbook.py"
 
 
 def prepare_rendering(jobs):

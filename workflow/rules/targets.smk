@@ -1,10 +1,11 @@
 # The named targets: each part, each study, and the notebook.
 
 from co2cast.config.sources import sources
-from co2cast.config.study import PARTS
 
 DOCUMENTS = {"deck": "slides.pdf", "regression": "slides.pdf", "outlook": "report.html"}
 DOCUMENTS["sweep"] = "report.html"
+SLIDES = ["slides.pdf"]
+SLIDES += ["slides.html"] * CONFIG.slides.revealjs + ["slides.pptx"] * CONFIG.slides.powerpoint
 
 
 def built_parts(study):
@@ -18,10 +19,9 @@ def products(studies, parts=DOCUMENTS):
         files += [f"results/{study}/data/clean.csv"] * (parts != ["sweep"])
         for part in filter(parts.__contains__, built_parts(STUDIES[study])):
             names = [DOCUMENTS[part], "provenance.json"]
-            if CONFIG.slides.revealjs and DOCUMENTS[part] == "slides.pdf":
-                names.append("slides.html")
-            files += [f"results/{study}/{part}/{name}" for name in names]
-            files += brief_files(study) if part == "outlook" else []
+            names += SLIDES if part in ("deck", "regression") else []
+            names += ["tables.xlsx", *brief_files(study)] if part == "outlook" else []
+            files += [f"results/{study}/{part}/{name}" for name in dict.fromkeys(names)]
     return files
 
 

@@ -1,4 +1,8 @@
-"""How a rebuilt table differs from the archived one."""
+"""How a rebuilt table differs from the archived one.
+
+Numbers are the same to within 1e-9 of each, or 1e-12 of their column's median size. A change is
+given in per cent of the larger value.
+"""
 
 from pathlib import Path
 

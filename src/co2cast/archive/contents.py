@@ -1,4 +1,19 @@
-"""The user's files behind a study, and its config with their places in an archive."""
+"""The user's files behind a study, and its config with their places in an archive.
+
+An archive holds:
+
+- `config.yaml`, the config of this study alone.
+- The inputs (data, downloads, masks and pledges) at their paths. One from outside the working
+  directory moves to `elsewhere/`, unless it is a value of a sweep: then `archive` stops.
+- The user's models, with the modules that they import from beside them, and the files of `reports/`
+  that differ from the shipped ones. A model in an installed package is pinned instead.
+- `requirements.txt`: the versions of co2cast, of what the models import, and of all that these
+  need. co2cast's own code is not included.
+- `results/<study>/`: the tables and documents of every part and of the sweep. Files left by an
+  earlier config stay out.
+- `ro-crate-metadata.json` and `README.md`, with every file's checksum, and each input's licence and
+  address. Addresses lose their user, password and query. A secret in a path cannot be recognised.
+"""
 
 import os
 from collections.abc import Iterable
@@ -101,7 +116,7 @@ class Contents:
         if not source.is_file():  # an entry that no part reads, or one that a variant does without
             return
         # Of several entries for one file, any may give its licence, and any may keep it out.
-        earlier = self.items.get(place, Item(source, "input", _shipped_licence(source)))
+        earlier = self.items.get(place, Item(source, "input", shipped_licence(source)))
         entry, url = entry or Licensed(), getattr(entry, "url", None)
         self.items[place] = Item(
             source,
@@ -160,6 +175,7 @@ def _is_copy(file: Path, shipped: Path) -> bool:
     return file.read_bytes() == shipped.read_bytes()
 
 
-def _shipped_licence(file: Path) -> str | None:
+def shipped_licence(file: Path) -> str | None:
+    """Return the licence of a file that is a copy of shipped data."""
     known = SHIPPED_LICENCES.items()
     return next((licence for path, licence in known if _is_copy(file, HOME / path)), None)

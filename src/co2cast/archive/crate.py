@@ -19,6 +19,9 @@ from co2cast.files import sha256
 UNKNOWN = "Unknown: the config states none"
 _WITHHELD = "#withheld/"
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every machine
+_OFFICE = {".docx": "wordprocessingml.document", ".pptx": "presentationml.presentation"}
+for _ending, _kind in (_OFFICE | {".xlsx": "spreadsheetml.sheet"}).items():
+    _TYPES.add_type(f"application/vnd.openxmlformats-officedocument.{_kind}", _ending)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ METADATA = "ro-crate-metadata.json"
 TEMPLATES = "reports"
 MODULES = "modules"  # models that the config names as modules, and that no package installs
 TABLES = (".csv", ".parquet")
+DOCUMENTS = (".pdf", ".html", ".docx", ".pptx", ".xlsx")
 
 # An input that lies under one of these names is stored under another.
 RESERVED = {CONFIG, REQUIREMENTS, README, METADATA, TEMPLATES, MODULES, "results", "logs"}

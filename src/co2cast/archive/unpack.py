@@ -1,4 +1,8 @@
-"""Opening an archive that anyone may have made. Nothing in it is run, or taken on trust."""
+"""Opening an archive that anyone may have made. Nothing in it is run, or taken on trust.
+
+An archive is always refused if it is damaged, holds a link, or has a path that leads outside its
+folder, whether of a member or in the config. Checksums show damage, and not who made the file.
+"""
 
 import os
 import shutil

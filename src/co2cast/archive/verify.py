@@ -1,4 +1,7 @@
-"""Rebuilding an archive offline, and comparing its tables with those that come out."""
+"""Rebuilding an archive offline, and comparing its tables with those that come out.
+
+Only the CSV and Parquet tables decide. Nothing is installed: without Quarto they alone are rebuilt.
+"""
 
 import os
 import shutil
@@ -8,7 +11,7 @@ from pathlib import Path
 
 from co2cast.archive import runs, versions
 from co2cast.archive.compare import TOLERANCE, difference
-from co2cast.archive.layout import CONFIG, MODULES, REQUIREMENTS, TABLES, files_under
+from co2cast.archive.layout import CONFIG, DOCUMENTS, MODULES, REQUIREMENTS, TABLES, files_under
 from co2cast.archive.unpack import Archive
 from co2cast.config.load import read_yaml, validate
 from co2cast.core.errors import InputError, listing
@@ -59,9 +62,8 @@ def rebuild(
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(withheld.get(path, archive.folder / path), folder / path)
     engine = validate(read_yaml(folder / CONFIG)).slides.engine
-    renders = any(path.endswith(".pdf") for path in archive.results)
     targets = [runs.whole(archive.name)]
-    if renders and not (has_quarto() and (engine != "beamer" or has_beamer())):
+    if archive.study.parts and not (has_quarto() and (engine != "beamer" or has_beamer())):
         print("note: Quarto or TeX is missing, so only the tables are rebuilt.", file=sys.stderr)
         targets = archive.tables
     paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
@@ -86,7 +88,8 @@ def report(archive: Archive, folder: Path) -> bool:
     for path, fault in sorted(faults.items()):
         print(_printable(f"{path}: {fault}"))
 
-    documents = [path for path in changed if path.endswith((".pdf", ".html"))]
+    # Documents that differ, and packages in other versions, are noted and do not decide.
+    documents = [path for path in changed if path.endswith(DOCUMENTS)]
     if documents := [path for path in documents if "/figures/" not in path]:
         print(f"note: these documents did not come out byte for byte: {listing(documents)}")
     pins = (archive.folder / REQUIREMENTS).read_text(encoding="utf-8", errors="replace")

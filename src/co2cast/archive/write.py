@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 from ruamel.yaml import YAML
 
@@ -114,7 +115,7 @@ def _refuse_leaks(items: Mapping[str, Item], addresses: set[str]) -> None:
     """Stop if a file, other than an input, names a folder of this machine or a private address."""
     folders = {f"{each}/" for each in (Path.cwd(), Path.home(), HOME) if each.name}
     for path, item in items.items():
-        content = b"" if item.role == "input" else item.source.read_bytes()
+        content = b"" if item.role == "input" else _readable(item.source)
         for text in sorted(folders | addresses):
             needle = os.fsencode(text)
             if needle in content and re.search(rb"(?<![\w.}-])" + re.escape(needle), content):
@@ -123,6 +124,14 @@ def _refuse_leaks(items: Mapping[str, Item], addresses: set[str]) -> None:
                     f"{path} names {what}, so no archive was written. Take it out of the config or"
                     " the code, or write a path from the working directory."
                 )
+
+
+def _readable(file: Path) -> bytes:
+    """Return a file's bytes. Those of Word, PowerPoint and Excel are packed, and are unpacked."""
+    if not is_zipfile(file):
+        return file.read_bytes()
+    with ZipFile(file) as packed:
+        return b"\n".join(map(packed.read, packed.namelist()))
 
 
 def _guide(name: str, items: Mapping[str, Item]) -> str:

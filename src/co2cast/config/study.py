@@ -117,6 +117,8 @@ class Slides(Section):
     """`auto` takes beamer where TeX is installed and can set the text, and otherwise Typst."""
     revealjs: bool = False
     """Also write `slides.html`."""
+    powerpoint: bool = False
+    """Also write `slides.pptx`."""
     strict: bool = False
     """Fail on an overflowing slide or a missing glyph, which otherwise only warn."""
 

@@ -1,4 +1,4 @@
-"""Rendering a filled Quarto source as slides: by beamer, Typst or reveal.js."""
+"""Rendering a filled Quarto source as slides: by beamer, Typst, reveal.js or for PowerPoint."""
 
 import re
 import shutil
@@ -49,6 +49,8 @@ def render(text: str, figures: Path, theme: Sequence[Path], engine: str, target:
             shutil.copyfile(file, folder / file.name)
         (folder / "slides.qmd").write_text(text, encoding="utf-8")
         (folder / "symbols.tex").write_text(glyphs.tex_declarations(text)[0], encoding="utf-8")
+        if engine == "pptx":
+            return _powerpoint(folder, target)
         runs = [] if _CROSS_REFERENCES.search(text) else ["--metadata", "latex-max-runs:1"]
         run_quarto(folder, "render", "slides.qmd", "--to", engine, *runs)
         shutil.copyfile(folder / f"slides{target.suffix}", target)
@@ -64,6 +66,15 @@ def has_beamer() -> bool:
         return False
     found = subprocess.run(["kpsewhich", *needed], capture_output=True, text=True).stdout
     return len(found.splitlines()) == len(needed)
+
+
+def _powerpoint(folder: Path, target: Path) -> list[str]:
+    from co2cast.documents.office.powerpoint import finish_powerpoint  # slow to import
+
+    own_look = (folder / "reference.pptx").exists()
+    options = ["--lua-filter", "powerpoint.lua", *["--reference-doc", "reference.pptx"] * own_look]
+    run_quarto(folder, "render", "slides.qmd", "--to", "pptx", *options)
+    return finish_powerpoint(folder / "slides.pptx", target, own_look)
 
 
 def _typst_faults(folder: Path, text: str) -> list[str]:
