@@ -26,6 +26,7 @@ if any(study.sweep for study in CONFIG.studies.values()):
 
 
 include: "workflow/rules/render.smk"
+include: "workflow/rules/notebooks.smk"
 include: "workflow/rules/archive.smk"
 include: "workflow/rules/targets.smk"
 

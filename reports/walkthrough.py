@@ -126,4 +126,5 @@ informed = api.semiconjugate("diff(log(co2)) ~ gdpg", usa, priors={"gdpg": (0.00
 informed.coefficients
 
 # %% [markdown]
-# docs/api.md lists every function, and docs/regression.md every term and rule.
+# docs/regression.md lists every function, term and rule. Each study has a notebook of its own too,
+# on its own data, in its folder under results/.

@@ -1,4 +1,4 @@
-# The named targets: each part, each study, and the notebook.
+# The named targets: each part, each study, and the record of how each part was made.
 
 from co2cast.config.sources import sources
 
@@ -80,24 +80,6 @@ rule provenance:
         arguments("provenance", settings=part_config),
     script:
         "../../scripts/provenance.py"
-
-
-rule notebook:
-    input:
-        source=HOME / "reports/walkthrough.py",
-        data=HOME / "data/bundled/emissions.csv",
-        history=HISTORY,
-    output:
-        notebook="results/walkthrough.ipynb",
-    log:
-        "logs/notebook.log",
-    resources:
-        mem_mb=growing(600),
-        runtime=growing(5),
-    params:
-        arguments("walkthrough", code=[HOME / "reports/walkthrough.py"]),
-    script:
-        "../../scripts/walkthrough.py"
 
 
 TARGETS = {part: lambda _, part=part: part_products(part) for part in DOCUMENTS}

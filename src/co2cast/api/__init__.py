@@ -12,6 +12,7 @@ from co2cast.api.regression import (
     semiconjugate,
     train_test,
 )
+from co2cast.api.study import open_study
 from co2cast.core.errors import InputError
 from co2cast.models.forecast import LEVELS, Forecast
 from co2cast.regression.scoring import score
@@ -25,6 +26,7 @@ __all__ = [
     "cross_validate",
     "fit",
     "leave_one_out",
+    "open_study",
     "outlook",
     "regression",
     "score",

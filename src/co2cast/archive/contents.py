@@ -144,7 +144,7 @@ class Contents:
     def _add_templates(self, study: Study) -> None:
         """Add the sources of this study's documents that are not the shipped ones."""
         unused = {key for key in [*PARTS, "sweep"] if not getattr(study, key)}
-        unused |= set() if study.outlook else {"brief"}
+        unused |= {"notebook"} if study.outlook else {"notebook", "brief"}
         for document in {each.name for each in HOME.glob(f"{TEMPLATES}/*/")} - unused:
             for file in document_sources(document):
                 if not _is_copy(file, HOME / file):

@@ -19,6 +19,8 @@ The filters, beside Jinja's own:
 - `table(header, align)`: a list of rows, as a table. `align` has l, c or r for the first columns.
 - `markdown`: what a macro returns, as markup.
 - `yaml`: a value in the header, quoted.
+- `alt`: text, as a figure's description, inside its braces.
+- `python`: a value, as Python source, for a notebook.
 - `byline`: `cover`, on a line of the header, as the authors, the date and the release.
 """
 
@@ -27,6 +29,7 @@ import re
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from pprint import pformat
 from typing import Any
 
 import jinja2
@@ -59,6 +62,17 @@ def yaml(value: object) -> Markdown:
     """Quote a value for the YAML header, where no escape keeps {{ from opening a shortcode."""
     apart = re.sub(r"([{}])(?=\1)", r"\1 ", str(value))
     return Markdown(json.dumps(escape(apart), ensure_ascii=False))
+
+
+def alt(text: str) -> Markdown:
+    """Return the attribute that describes a figure. It is no Markdown, and so has no escapes."""
+    plain = " ".join(text.translate(str.maketrans('"\\{}', "”/()")).split())
+    return Markdown(f'fig-alt="{"".join(filter(str.isprintable, plain))}"')
+
+
+def python(value: object) -> Markdown:
+    """Return plain data as Python source."""
+    return Markdown(pformat(value, width=96, compact=True, sort_dicts=False))
 
 
 def byline(cover: Mapping[str, Any]) -> Markdown:
@@ -97,7 +111,7 @@ def scaled(value: float | None, scale: Mapping[str, Any], digits: int = 3) -> st
 
 _NUMBERS = (number, fixed, percent, compact, scaled, amount, amount_range, counted)
 FILTERS: dict[str, Any] = {
-    f.__name__: f for f in (*_NUMBERS, shorten, code, words, table, yaml, byline)
+    f.__name__: f for f in (*_NUMBERS, shorten, code, words, table, yaml, alt, python, byline)
 }
 FILTERS["markdown"] = Markdown  # for what a macro returns
 

@@ -1,12 +1,14 @@
-"""Execute the walk-through of the library, and save it as a notebook."""
+"""Execute a jupytext notebook, and save it with its outputs."""
 
 import tempfile
 from pathlib import Path
 
 import jupytext
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from traitlets.config import Config
 
+from co2cast.core.errors import InputError
 from co2cast.pipeline.job import Outputs, run
 
 
@@ -17,9 +19,12 @@ def main(source: Path, out: Outputs) -> None:
     with tempfile.TemporaryDirectory() as folder:
         # Private sockets, where the default would open ports to others on a shared machine.
         kernel = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"})
-        NotebookClient(
-            notebook, kernel_name="python3", record_timing=False, config=kernel
-        ).execute()
+        client = NotebookClient(notebook, kernel_name="python3", record_timing=False, config=kernel)
+        try:
+            client.execute()
+        except CellExecutionError as error:
+            print(error)
+            raise InputError(f"{source} stopped at {error.ename}: {error.evalue}") from None
     jupytext.write(notebook, out.notebook, fmt="ipynb")
 
 
