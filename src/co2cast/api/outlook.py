@@ -1,4 +1,10 @@
-"""The outlook on a pandas table, with the workflow's numbers. docs/outlook-api.md has examples."""
+"""The outlook on a pandas table, with the workflow's numbers.
+
+The table may be any that the reader takes, long or wide. Its index counts as columns, unless it
+holds unnamed whole numbers, and a table of years by countries needs `data={"indicator": "co2"}`. No
+file is written and no job is started, so `shards` and `briefs` have nothing to act on. Tables that
+follow from the paths are made when they are first read.
+"""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,27 @@
-"""Regression on pandas tables. docs/api.md has examples, and docs/regression.md the formulas.
+"""Regression on pandas tables. docs/regression.md has examples, and the formulas.
 
 A table's periods come from a column named "period", a PeriodIndex or a DatetimeIndex, or from the
-column that `period=` names. A table with none of them is a cross-section.
+column that `period=` names. A table with none of them is a cross-section, which takes no time
+terms, lags or differences, and is asked with `predict`. Rows may come in any order, and a week is
+known by its last day.
+
+Every fit has `coefficients`, `residuals`, `acf`, `residual_tests`, `forecast()` and `predict()`. A
+scenario maps predictors to a list, a number or a rule such as `{"growth": 6.5}`, or is a table,
+which is matched by period if it has periods. The same seed gives the same numbers.
+
+    In R                                  Here
+    model(TSLM(y ~ trend() + season()))   fit("y ~ trend() + season()", table)
+    ARIMA(y ~ x)                          fit("y ~ x + arima()", table), with trend() for a drift
+    pdq(0, 1, 1) + PDQ(0, 1, 1)           arima(0, 1, 1, seasonal=[0, 1, 1])
+    difference(x, 12)                     diff(x, 12)
+    tidy(), glance(), augment()           .coefficients, .criteria, .residuals
+    forecast(h = 8), forecast(new_data)   .forecast(8), .forecast(8, scenario=new_data)
+    stretch_tsibble(), accuracy()         cross_validate(), score()
+    regsubsets(y ~ ., force.in = )        select("y ~ .", table, forced=).best_by_size
+    bms(g = "UIP", "BRIC", "hyper=3")     average(g="n", "benchmark", "hyper")
+    bms(mprior = "fixed", "random")       average(model_prior="bernoulli", "beta_binomial")
+
+Intervals are Student's t, as in R's `predict.lm`, and so wider than fable's normal ones.
 """
 
 import warnings

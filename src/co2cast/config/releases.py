@@ -1,4 +1,15 @@
-"""The `releases` of a study: editions of one source, of which the last is its data."""
+"""The `releases` of a study: editions of one source, of which the last is its data.
+
+A release has the keys of an entry of `data.files` or `data.download`. The last that can be had is
+the study's data, for all three parts. Pin a download with a checksum if its address may come to
+hold a later release.
+
+Where a file that is `if_available` is absent, the study takes the release before, leaves that
+file's variables empty, goes on with the rest of a list, or does without the block that needs it.
+With no data at all it is skipped. Each run asks for the file again. The config in `provenance.json`
+lacks the absent entries and needs those that were there, so it gives the same results after the
+others have come.
+"""
 
 from pathlib import PurePosixPath
 from typing import Annotated, Any

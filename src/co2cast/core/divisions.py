@@ -1,6 +1,14 @@
 """The labels of a table's cells, as cells by divisions, and the sums of cells that they name.
 
 Divisions are nested, as sector and subsector are, or crossed, as sector and gas are.
+
+A config names a part, in any letter case:
+
+    Transport               a label of any division; of a sector and a subsector, the sector
+    Power Industry | CO2    what has all these labels
+    CH4, or methane         a gas, however the file spells it
+    LULUCF                  a label by what is in its brackets, or before them
+    Other | All             one label for each division, where two have the same one
 """
 
 import re

@@ -1,7 +1,24 @@
-"""What adds up to what. docs/sums.md gives the rules.
+"""What adds up to what.
 
 Series are added only if they are countries, if the table's own total confirms it, or if the config
 says so.
+
+The config says so by `total: true`, by naming the sums under `data.aggregates`, or by a group that
+has the name and the numbers of one of the rows.
+
+- Shipping, aviation, "Other" and "Rest of" are remainders. They are added, unless the table's own
+  total shows that they are not.
+- A region none of whose countries is present is a member, as the EU is beside China and India.
+  Beside a country that some publishers put into it, it may overlap.
+- A region all of whose countries are present is left out. Any other aggregate is left out of the
+  World and of a confirmed total, and otherwise may overlap.
+
+The table's own total is a row called Total, World or the like, or any row that equals all the
+others, to rounding, in four years or more. If the series add up to more, rows that equal a sum of
+others are looked for, among up to 300 that are no countries. They count as subtotals only if the
+rest then adds up. Failing that, ours leaves out what the total exactly leaves out, such as memo
+items or a second split. If that total is still over 2% below the sum, the run stops. The search
+often fails with more series than years, and then nothing is guessed.
 """
 
 import re

@@ -1,4 +1,20 @@
-"""Which places the labels of one table mean. Codes are countries only if the names agree."""
+"""Which places the labels of one table mean. Codes are countries only if the names agree.
+
+Half or more of the names beside the codes must agree, in any language. So DE beside Delaware stays
+a state, and numbers are the UN's M49 codes only where they are. Two-letter codes with no names must
+be countries nine times in ten, and NA is then Namibia. A name that is another country's overrules
+its code. Where one country stands under two labels, the rows with its code hold, and then those
+with its own name. Results use the three-letter code, and XKX for Kosovo.
+
+In every file the World is WLD, and international shipping, aviation and both are XIS, XIA and XIT.
+Among lower-case ISO codes, as in CEDS, `global` is XIT unless it is the largest row. Footnote
+marks, as in `Brazil1`, are dropped unless they tell two rows apart.
+
+Aggregates stay in the clean table. A place is one if it has an aggregate's code of the World Bank,
+PRIMAP-hist, Eurostat or Our World in Data; is named like a group or a remainder; is no country in a
+table whose codes are countries'; or is listed under `aggregates`. So is the FAO's `China` beside
+`China, mainland`. Any other unknown name is a series of its own.
+"""
 
 import gettext
 import re

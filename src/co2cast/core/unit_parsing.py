@@ -1,6 +1,11 @@
 """From a unit's text and a variable's names to a Unit. Only cleaning imports this.
 
 A unit is an amount, its divisors and a rate in time: `thousand tonnes CO2e per person a year`.
+
+Names count where they state something outright. With no unit, `coal_share` and `co2_pc` are ratios,
+of unknown scale. A stated unit wins, so `coal_share` in `Mt` is a mass, but `CO2 per capita` in `t`
+is tonnes per person. A plain mass is of the gas that its name gives: `ch4` in `Mt` is methane, and
+`ghg` is CO2e. The World Bank's codes give their units.
 """
 
 import re

@@ -1,6 +1,20 @@
 """What a variable's numbers measure, and how they convert.
 
 `unit_parsing` makes a Unit once, in cleaning. Later jobs load it from a cell, without pint.
+
+Masses, energy and people add up over places, and money does within one currency. Ratios do not. A
+rate in time, such as `t/mth`, is still an amount. `MT`, `mt` and a bare `ton` are of doubtful size,
+so they add up but do not convert.
+
+Carbon becomes CO2 by 3.664, as in the Global Carbon Budget, and CO2 is CO2e as it stands. Another
+single gas becomes CO2e by a warming potential of openscm-units: AR5 at 100 years, unless the CO2e
+names its own. A mass of no named gas converts by its size alone. These are refused:
+
+- different kinds, such as `Mtoe` or `t per person` to `Mt`;
+- CO2e or methane to CO2, and carbon or methane to a mass of no named gas;
+- a mixture in its own mass, such as `t HFCs`, to CO2e;
+- CO2e under one named potential to CO2e under another;
+- one currency or base year to another.
 """
 
 import json

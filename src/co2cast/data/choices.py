@@ -1,4 +1,7 @@
-"""Which of the indicators that were read are a study's variables, and what they are called."""
+"""Which of the indicators that were read are a study's variables, and what they are called.
+
+Under `variables`, any parts of a name that single it out will do, in any order: `CO2 | Energy`.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""From a study's files to its clean table, with what is known of each variable and country."""
+"""From a study's files to its clean table, with what is known of each variable and country.
+
+A variable with a bad cell stops a study that uses it or lists it under `variables`. Any other study
+leaves it out, with a note. `co2cast read` stops at any bad cell, unless `--only` passes over it.
+"""
 
 import hashlib
 from collections import Counter

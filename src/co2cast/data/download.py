@@ -1,4 +1,13 @@
-"""Saving snapshots of remote data. A snapshot takes its name only once it reads properly."""
+"""Saving snapshots of remote data. A snapshot takes its name only once it reads properly.
+
+Each World Bank indicator has its own snapshot, so adding one leaves the others as they are. Other
+`countries`, or another `source`, mean a new one. The API is called with `requests`, because wbgapi
+drops the vintage, fails on an empty reply and does not notice a short page.
+
+The Bank has retired its emissions under EN.ATM and EN.CO2, and an error on such a code names its
+successor. That of EN.ATM.CO2E.KT is in Mt instead of kt, comes from EDGAR and starts in 1970, so
+the two are never swapped or spliced.
+"""
 
 import io
 import json

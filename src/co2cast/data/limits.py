@@ -1,4 +1,10 @@
-"""How large a data file may be."""
+"""How large a data file may be.
+
+The limit on bytes is five times the World Bank's bulk download. It is checked before reading, or
+for gzip while unpacking, and a cell of Parquet counts as 8 bytes or more. A table's cells are its
+rows times its widest row, and the clean table's its rows times its variables. Reading needs up to
+ten times a file's size in memory, and about half of that when `variables` picks a few indicators.
+"""
 
 import gzip
 import zipfile

@@ -1,4 +1,9 @@
-"""Joining the tables of one or more files. Nothing is overwritten, and a splice is reported."""
+"""Joining the tables of one or more files. Nothing is overwritten, and a splice is reported.
+
+The files must have one frequency. The same value twice counts once, with a note. Two different
+values are an error, and so is one indicator in two units. A table without countries joins the only
+country of the other files, or else needs its own `country`.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,17 @@
-"""Coverage, gaps and suspicious jumps of every series, and the notes on their files."""
+"""Coverage, gaps and suspicious jumps of every series, and the notes on their files.
+
+`quality.csv` has country, variable, first, last, values, gaps, gap_periods, not_positive, jumps,
+jump_periods, estimates, first_estimate and study_notes. The last holds, in its first rows, all the
+notes on the study, of which the terminal shows five.
+
+A gap is a period with no value between the first and the last. A jump is a change from one period
+to the next that is over a fifth of the smaller value, and over six robust standard deviations from
+the series' median change (in logs, for a positive series). It may be a change of unit or source, or
+a real event, so it is listed and never corrected.
+
+A step of a thousand or a million times, within a factor of two and between steady values, marks a
+changed unit. It goes into the variable's note, which the documents print.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

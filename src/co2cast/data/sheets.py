@@ -1,4 +1,13 @@
-"""The tables of one file: which sheets or packed files join a study, and under which names."""
+"""The tables of one file: which sheets or packed files join a study, and under which names.
+
+Sheets that continue each other are joined. They are a dimension if they give different values for
+the same place and period.
+
+A sheet that cannot be read, or that `where` does not fit, is left out with a note. So is one at
+odds with the main sheet in frequency or places, if no `variables` are given. The main sheet is the
+response's, or else the largest. A fault stops the run only if the sheet is asked for by name, or
+has the header of a sheet that is read and so may continue its series.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,9 @@
-"""Fetching a snapshot for the first time, and again. Either succeeds whole or changes nothing."""
+"""Fetching a snapshot for the first time, and again. Either succeeds whole or changes nothing.
+
+A refresh replaces the old snapshots only when all new ones have arrived and every study's data
+reads properly from them. A checksum is tested in every run, whoever put the file there, and a file
+that fails is never deleted or replaced. Two addresses cannot share a `file`.
+"""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress

@@ -5,6 +5,9 @@
 - `variables.csv`: variable, indicator, name, unit, source, vintage, file, sha256, note, and
   quantity, which is the parsed unit;
 - `countries.csv`: country, name, aggregate, region.
+
+`quality.csv` is described in `data/quality.py`. Axis labels and each document's credit come from
+`variables.csv`.
 """
 
 from collections.abc import Iterable

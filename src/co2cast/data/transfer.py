@@ -1,4 +1,18 @@
-"""One file over HTTP: who asks, when to ask again, how far it has come, and why it failed."""
+"""One file over HTTP: who asks, when to ask again, how far it has come, and why it failed.
+
+Requests carry the user agent `co2cast/<version>`, since Zenodo has turned away clients that do not
+name themselves. They follow HTTPS_PROXY, HTTP_PROXY and REQUESTS_CA_BUNDLE.
+
+A refusal (401, 403, 451), a missing file (404, 410) or a reply that is not the file gets one
+attempt, and 429 or 503 three. Other server errors and broken connections get three, or one for a
+file that may be missing. Between attempts the client waits as `Retry-After` or `X-RateLimit-Reset`
+asks, or else 2 and then 4 seconds. Asked for over 90 seconds, it gives up and says when to return.
+
+A silent server gets `timeout` seconds, but for a file that may be missing at most 5 to connect and
+15 to speak. A host that is silent, throttled or out of service is not asked for further such files
+in that run. Naming the file as a target gives it the full time. A slow file may take as long as it
+needs.
+"""
 
 import math
 import time

@@ -2,6 +2,11 @@
 
 A row of a design holds nothing from later years. So each design is built once, and a fold takes
 its rows up to the origin.
+
+The first fold has nine more rows than predictors, or fewer if a whole test would not fit after it.
+Ex ante, the covariates are simulated from their own past, and 4,000 paths carry their uncertainty
+and that of the coefficients. Lags that are already observed are used as known. `averaged` weighs
+all subsets anew in each fold.
 """
 
 from collections.abc import Callable, Mapping

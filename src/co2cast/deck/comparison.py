@@ -1,4 +1,9 @@
-"""What the deck's backtests say: Bayes against least squares, and both against the baselines."""
+"""What the deck's backtests say: Bayes against least squares, and both against the baselines.
+
+A win is an origin at which Bayes has the smaller MSE over a whole test. One year ahead, the mean
+difference in MSE has a 95% Diebold-Mariano interval. Longer tests overlap, and get none. All models
+are scored on the lagged design's origins.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,9 @@
-"""The error study: the test error of a Monte Carlo posterior mean, against least squares."""
+"""The error study: the test error of a Monte Carlo posterior mean, against least squares.
+
+A replicate averages 1,000 posterior draws of the coefficients and takes the test MSE. Given its
+variance draws, that average is exactly normal, so it takes 1,000 gamma draws and one normal vector.
+A test compares this with the literal loop.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -1,6 +1,49 @@
 """The outlook's result tables: their columns, and the files that they go into.
 
 Until here a sum is a place like any other, in the column `country`.
+
+"Scores" are those of `evaluation/scores.py`. Each table's key comes first:
+
+    forecast            country, model, period: quantiles, mean and basis. Without paths, the mean
+                        is inferred from the quantiles. group_forecast has the first model and
+                        those with paths
+    history             country, period: the observed value
+    series              a series or sum: its name, kind (member, remainder or sum), latest value,
+                        and the reason if it has no forecast
+    groups              group, country: each member
+    study, notes        the subject, unit and years; how the panel was made
+    skipped             country, model, origin: the reason
+    backtest            country, model, origin, horizon: period, actual and quantiles
+    summary             model: scores, and for each compared model a ratio such as pooled_ratio
+    verdict             a compared model: its outcome against the best rival, whether it is
+                        calibrated, or the reason that it is untested
+    scores, ratios      model, horizon: scores; those ratios
+    country_scores      model, country: scores. largest_scores is of each origin's 20 largest
+    calibration         model, level: the share of outcomes below that quantile
+    parameters          term, model: coefficients, R-hat and effective sample size
+    revisions           one row: whether they were applied, what they were learnt from, and the
+                        typical (median) size of a latest year's revision, in logs
+    targets             target: the limit that it allows, its probability, and quantiles of the
+                        outcome. The columns `*_high` are for the ambitious end of a range, and
+                        `settled` says that the data decides it. See `answers/targets.py`
+    peaks               country, period: the probability of a peak by then
+    components          country, component, period: mean and quantiles. Of an inventory, these are
+                        the margins of its first division
+    split               country, a column for each division, period: the same. `All` is a
+                        division's sum, and a nested label stands only with its parents
+    gases               country, gas, period: the same in CO2e. `All` includes the response
+    derived             country, measure (per_head or intensity), period: unit and quantiles
+    kaya                country, span: see `answers/ratios.py`
+    budgets             warming: quantiles of the year in which it is spent, probability_spent by
+                        last_year, and the median shares used by 2035 and 2050, with 80% bounds
+    budget_paths        period: quantiles of all that is emitted since first_year, in Gt of CO2
+    scenarios           scenario, country, period: mean and quantiles
+    scenarios/          differences: the same, of each path less the baseline's; assumptions: each
+                        in a sentence; and each answer above, with a column `scenario`
+
+The tables `*_history` hold observed values, and `breakdown_notes` says what a study lacks the data
+for. `evaluation/real_time.py` describes `releases`, `release_summary` and `changes`, and `warming/`
+and `projections/` have a `tables.py` of their own.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -1,4 +1,19 @@
-"""Least squares with ARIMA errors: as a formula asks, or as the twin of a model that needs them."""
+"""Least squares with ARIMA errors: as a formula asks, or as the twin of a model that needs them.
+
+For a series in levels, errors are seldom independent, and a forecast by least squares jumps from
+the last value back to the line. With ARIMA errors it starts from where the series is.
+
+Differences apply to the response and to every column. They remove the intercept and turn `trend()`
+into a drift, and a column that they remove is left out. Intervals include the uncertainty of the
+slopes and of sigma, so they are a little wider than those of statsmodels and fable. Like theirs,
+they take the orders and the ARMA coefficients as known. If a predictor ends before the response,
+its paths are conditioned on the response's later values. Such a model has no criteria and no
+leave-one-out test, and `select` and `semiconjugate` do not take it.
+
+A model gets a twin if its residuals fail the Breusch-Godfrey test at 5%. In a backtest the twin
+tests each fold's own residuals, and stays least squares where they pass. So its scores are those of
+following this rule at the time, and the column `errors` says what each fold used.
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,8 @@
-"""The standard methods, on the same folds as the models."""
+"""The standard methods, on the same folds as the models.
+
+They see the untransformed response. The automatic ones see its last 360 rows at most, and no season
+longer than 24 periods.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,10 @@
-"""How an estimate fits its own rows: residuals, their autocorrelation, and each term's effect."""
+"""How an estimate fits its own rows: residuals, their autocorrelation, and each term's effect.
+
+Residuals get the Breusch-Godfrey and Ljung-Box tests, to lag 10 or two seasons but at most a fifth
+of the rows. For least squares the first decides, since it stays valid with lags of the response.
+Other models get only the second: on the shocks of their ARIMA errors, less a degree of freedom for
+each ARMA coefficient, or on the residuals at the posterior mean.
+"""
 
 from dataclasses import asdict
 

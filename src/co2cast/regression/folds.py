@@ -1,4 +1,13 @@
-"""The rows that models share, and how they are split into training and test rows."""
+"""The rows that models share, and how they are split into training and test rows.
+
+Each model is fitted on all of its own rows, and forecasts from the response's last value. Criteria
+and tests use the shared rows alone.
+
+The default step between origins shares no factor with the season. An origin is the last period
+trained on, so on monthly data 2020 is that December. A default origin that is too early for a model
+is skipped, while folds that the config gives are an error if they are too tight. Leaving one row
+out sees the future, and is labelled `ex_post`.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

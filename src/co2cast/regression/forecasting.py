@@ -4,6 +4,9 @@ While every column is known, least squares gives an exact Student-t forecast, al
 differences and ARIMA errors. From the first step that needs an unknown value, paths are simulated:
 parameters, predictors and errors each from a stream of their own, step by step, so that a longer
 horizon changes no earlier step.
+
+There are 10,000 paths, or 2,000 in a fold, and predictors times horizon may be at most 6,000. The
+centre is the median, which needs no adjustment for bias after a log.
 """
 
 import numpy as np

@@ -1,4 +1,11 @@
-"""The future of the predictors: forecast, as it turned out, or as a scenario assumes."""
+"""The future of the predictors: forecast, as it turned out, or as a scenario assumes.
+
+Time terms and lags that are already observed are known in all three. A predictor is simulated in
+logs if a term logs it, and responds neither to the response nor to a scenario for another
+predictor. A scenario changes no observation: where a predictor's data goes on past the origin,
+those periods keep their values, and the run says so. To see ex-post forecasts of known years, end
+`periods` early.
+"""
 
 from collections.abc import Mapping
 

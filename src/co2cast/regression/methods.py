@@ -3,6 +3,10 @@
 A method sees only the rows that it is handed, so a backtest redoes it in every fold. In a fold, a
 column that is constant or collinear in the training rows is left out. So a step, a spike or a knot
 has no effect on a forecast from before it happened.
+
+The intervals of a selected model take its choice as given. In the semi-conjugate model, a slope
+without a prior gets the mean 0 and a standard deviation of 100 sd(y) / sd(x), from the training
+rows, and the intercept's is as vague.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,19 @@
-"""The tables of a study's fits and forecasts, by file name."""
+"""The tables of a study's fits and forecasts, by file name.
+
+models, series        each model's formula, rows and errors, and if it is refuted; the response
+criteria              the least-squares models, best first, and the `scale` of their measures
+coefficients          estimates, standard errors and 95% intervals, for Bayesian models of the
+                      posterior. ARMA terms have R's names and signs
+forecast              quantiles by model, kind (ex_ante, ex_post or scenario), period and
+                      scenario, with `headline`. A baseline is there only if it leads
+verdict               the names of the headline, and of the regression that the slides discuss
+subsets, likeliest    the best subsets, and the likeliest ones
+inclusion             each term's posterior probability
+residuals, acf        fitted values and diagnostics, with residual_tests
+effects               what each term adds to the fit, by period
+folds, backtest       the folds, and every held-out forecast, with those of the baselines
+scores                by scheme (rolling, split or leave_one_out), and scores_by_horizon
+"""
 
 from collections.abc import Mapping
 

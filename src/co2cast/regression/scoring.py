@@ -1,4 +1,8 @@
-"""Forecasts beside their outcomes, and the scores of several methods on the same cases."""
+"""Forecasts beside their outcomes, and the scores of several methods on the same cases.
+
+`rmse` and `mae` are of the median. `mase` divides absolute errors by the training rows' mean
+absolute change across one season.
+"""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,10 @@
-"""Which method a study leads with, and which regression it discusses."""
+"""Which method a study leads with, and which regression it discusses.
+
+The headline is the method with the lowest ex-ante CRPS over the rolling origins, which may be a
+baseline. A regression is refuted if its residuals fail their test and nothing ties its forecast to
+the last values: no ARIMA errors, and no first difference or lag of the response. It then comes
+after all other methods, whatever its score. The slides discuss the first regression in that order.
+"""
 
 import pandas as pd
 

@@ -1,4 +1,15 @@
-"""The scores of all variants on the cases that they share, and how far each key moves them."""
+"""The scores of all variants on the cases that they share, and how far each key moves them.
+
+    comparison   variant, each swept key, part, model, crps, cases, relative_crps and other scores
+    effects      key, part, model, median_change, largest_change, sets
+    cases        the cases that were scored
+    failures     variant, each swept key, cause
+
+The outlook is scored on logs and without its sums, and the other parts in the response's unit.
+Variants with the same number under `outcomes` forecast the same values. `relative_crps` is the CRPS
+over that of `naive` in the first variant with those outcomes. A set is the variants that differ in
+one key alone, and its change is its worst `relative_crps` over its best, less one.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce

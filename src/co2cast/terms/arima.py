@@ -1,4 +1,8 @@
-"""Reading `arima()` in a formula."""
+"""Reading `arima()` in a formula.
+
+Orders that are left out are chosen. With p, d and q all given, no seasonal part is added. They may
+be at most 12, 2 and 12, and the seasonal ones 2, 1 and 2.
+"""
 
 import ast
 

@@ -1,4 +1,13 @@
-"""Public and moving holidays, as columns."""
+"""Public and moving holidays, as columns.
+
+Calendars come from the holidays package, with days off in lieu. `holiday(GB)` has the country's own
+days and those that two thirds of its regions keep, and a region such as GB-SCT has its exact days.
+Calendars with Hindu feasts are complete for 2001 to 2035, and other years are refused. Business-day
+data does not count holidays at weekends.
+
+Easter runs from Good Friday to Easter Monday, and the Chinese New Year for seven days. Local
+sighting can shift Ramadan by a day or two.
+"""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,6 +1,11 @@
 """From the text of a formula to its tree. Only the functions listed here are understood.
 
 The config is checked with this module, so it imports neither NumPy nor pandas.
+
+A log comes before any difference. `lag(x, [1, 12])` picks lags, and `trend(degree=2)` gives powers
+of time, which extrapolate badly. `fourier` has waves over 4 quarters, 12 months, 52.18 weeks or 7
+days, or over `period=`, and K is at most half of that. Lags and the spans of differences are at
+most 400.
 """
 
 import ast

@@ -1,4 +1,9 @@
-"""The columns of terms that the calendar alone decides."""
+"""The columns of terms that the calendar alone decides.
+
+Time is 1 at the response's first value. On monthly data `spike(2020Q2)` covers three months, and a
+knot or step at 2020 falls in January. `season()` is the quarter, the month or the weekday. Data by
+weeks has none, because a year is no whole number of weeks.
+"""
 
 import numpy as np
 import pandas as pd

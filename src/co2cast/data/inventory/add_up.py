@@ -1,4 +1,8 @@
-"""Putting the sum of a divided quantity in place of its rows, with its cells for the response."""
+"""Putting the sum of a divided quantity in place of its rows, with its cells for the response.
+
+Each cell becomes a variable, such as `ghg | Waste | CO2`, with its labels under `cell` in
+`variables.csv`. A division of gases may also be given as a column for each gas.
+"""
 
 import json
 from collections.abc import Callable, Sequence

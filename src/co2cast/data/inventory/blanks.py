@@ -2,6 +2,11 @@
 
 Publishers leave a source empty before it starts and after it stops, so it is zero. But large parts
 that are empty between two values, or in the last years alone, are more likely not yet reported.
+
+Such a year is left out if the empty cells had over 2% of the tonnes, and either resume later or
+stopped within the last three years. A note says so, unless the country has under 0.1% of the
+table's tonnes. A source that has stopped can be written as 0. Notation keys such as NO count as
+empty, and years that have only a total keep it.
 """
 
 import numpy as np

@@ -1,4 +1,15 @@
-"""Telling an inventory's parts from its own totals, and checking that they add up to those."""
+"""Telling an inventory's parts from its own totals, and checking that they add up to those.
+
+The file's totals are never added to their parts. They are checks, which allow for the file's
+rounding and 0.1% more.
+
+- A total or subtotal with no rows under it is a part, whose missing label is `Undivided`.
+- A second total that does not match, such as `Total excluding LULUCF`, is left out with a note. So
+  are rows that start with `of which` or `Memo`.
+- A row with an ordinary label whose numbers are the sum of other rows is a subtotal, if the file's
+  total confirms it. With no total, the run stops.
+- Parts that miss their total stop the run, and so does a row that stands twice.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,11 @@
-"""Bringing an inventory's rows to one unit. Several gases meet in CO2e."""
+"""Bringing an inventory's rows to one unit. Several gases meet in CO2e.
+
+A gas in its own mass is converted by `outlook.gwp`, unless the file's own CO2e names its
+potentials. The sum is in the file's unit of CO2e, or else in CO2e at the file's largest scale.
+
+Under `data.units`, the response's unit says what the rows are in if they have one unit or none, and
+what to convert them to if their units differ. `CH4: t` gives the unit of that gas's rows.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,20 @@
-"""What each column of a table is for: by the config, its publisher, its header, and its cells."""
+"""What each column of a table is for: by the config, its publisher, its header, and its cells.
+
+Where no header names a role, it falls to:
+
+- country: a column that holds mostly countries. Failing that, the table is one series, `series`;
+- other series: the first column of words, if periods repeat. So in `Sector,Year,co2` the sectors
+  take the place of countries, and the outlook can sum them;
+- period: the first column that starts with a period;
+- value: the only column of numbers. Numbers with no indicator are called `value`.
+
+A dimension tells series apart, and names them from left to right, as in `Energy | CO2`. A column
+under an unknown header is one only if it tells over a tenth more rows apart, or over 20: a few
+repeated rows are an error. Gases and scenarios are always kept apart.
+
+Columns of words or codes (`Item Code`, `unit_id`) are not data. Nor is a status: a column such as
+`state` that changes along a series and tells no rows apart.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

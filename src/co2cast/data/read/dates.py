@@ -1,4 +1,19 @@
-"""Years, quarters, months and dates as people write them. The whole column settles any doubt."""
+"""Years, quarters, months and dates as people write them. The whole column settles any doubt.
+
+    annual      2014, 2014.0, 2014 [YR2014], X2014
+    quarterly   2014Q1, 2014-Q1, Q1 2014
+    monthly     2014-03, 201403, 2014M03, 03/2014, Mar 2014
+    by days     2014-03-31, 20140331, 31.03.2014, 3/31/2014, 31 Mar 2014, 2014-W14
+
+Dates that lie whole months, quarters or years apart stand for the calendar periods that hold them.
+Dates that all fall on one weekday are the last days of weeks. Six or more that lie multiples of two
+or four weeks apart end such spans. Six or more that mostly follow each other and miss every weekend
+are business days, and a missing weekday is then a gap.
+
+One date with a day above 12 settles day-first or month-first. Without one, `date_order` must. Years
+before 1000 are read from Our World in Data, or beside years such as -10000. Two-digit years, fiscal
+years such as 2010-11, spreadsheet day numbers and a mix of frequencies are refused.
+"""
 
 import datetime
 import re

@@ -1,4 +1,15 @@
-"""A file as grids of text cells. Nothing after this module knows what kind of file it was."""
+"""A file as grids of text cells. Nothing after this module knows what kind of file it was.
+
+The kind is told from the content, and not from the name.
+
+- Text is separated by commas, semicolons, tabs or bars, with any line ends. Under lines that start
+  with `#`, spaces may separate the numbers, and the last such line may be the header.
+- Text is UTF-8 or, with a note, the first of Windows-1252 and UTF-16 that charset-normalizer finds
+  to fit. Other encodings need the key `encoding`.
+- In Parquet, a pandas index counts as a column.
+- A zip or gzip file gives every table in it, less publishers' metadata files.
+- JSON is a saved reply of the World Bank's API, and must hold all its pages.
+"""
 
 import csv
 import gzip

@@ -1,4 +1,25 @@
-"""What publishers' tables mean but do not say. A table is known by its content alone."""
+"""What publishers' tables mean but do not say. A table is known by its content alone.
+
+The tests read real downloads of the Global Carbon Budget (flat releases, national workbook, land
+use and estimates), EDGAR's booklet, Our World in Data's charts, the World Bank, the EIA (monthly,
+states and outlooks), the UN's `popprojMed.txt`, FAOSTAT's population, the IEA's outlook, the
+Climate Action Tracker, RCMIP and the UK's inventory.
+
+The other kinds have made-up files in the tests. EDGAR's versions 4.3.2, 5 and 7, Climate Watch, the
+UNFCCC, Eurostat's TSV, Carbon Monitor's cities, NOAA's text and daily files and the UN's CSV of
+2019 were also checked once on excerpts of real files. The rest follow real headers or descriptions:
+PRIMAP-hist from version 2.0, Our World in Data's full table, the Energy Institute, Eurostat's other
+formats, SDMX-CSV, OECD.Stat, the IMF, Statistics Canada and the IEA's highlights.
+
+- Where only the lines around a table say which gas or sector it holds, they name its series.
+- The UNFCCC's notation keys, such as NO and NE, are gaps. Eurostat's flags count as a status.
+- EDGAR's joint rows, such as FRA_MCO, take the first country's code. Its version 5 states no unit.
+- NOAA dates a week by its first day, which is printed as it stands.
+- Carbon Monitor has no row for all sectors. For one country's total, write `where: {country:
+  China}` and `columns: {country: sector}`.
+- Climate Watch's JSON is not read, and nor are the Energy Institute's sheets that are not countries
+  by year.
+"""
 
 import re
 from collections.abc import Callable, Mapping

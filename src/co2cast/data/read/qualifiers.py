@@ -1,4 +1,20 @@
-"""Columns that change what the numbers mean: scales, and marks of estimates and projections."""
+"""Columns that change what the numbers mean: scales, and marks of estimates and projections.
+
+`UNIT_MULT` and `PowerCode Code` hold powers of ten. `Scale`, `Multiplier` and any column of words
+such as `Millions` hold factors. Another column that seems to scale, or to mark projections, stops
+the run.
+
+These are left out of the clean table, so that no model trains on them:
+
+- every year after that under `Estimates Start After` or `Latest actual`;
+- values with the status `forecast` or `projection`, or `F` under `OBS_STATUS` or `OBS_FLAG`;
+- values with the status `estimate`, the flag `E` or `F`, or a period such as `2024e`, but only
+  after the series' last unmarked value. So a series that is estimated throughout stays whole;
+- every scenario but the historical, in an IAMC table or beside a `Historical` one.
+
+Provisional values are data, and a zero that is flagged as missing (M, L, O, Q) is a gap. Where
+another file has an observed value, it takes an estimate's place.
+"""
 
 import re
 

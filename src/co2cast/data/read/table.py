@@ -1,4 +1,10 @@
-"""The table inside a grid: its header, its body, and the titles and footnotes around it."""
+"""The table inside a grid: its header, its body, and the titles and footnotes around it.
+
+Titles, footnotes, rows that start with `#` and rows of totals over time are not data, and a note
+names them. Lines such as `Source: EIA` give the source, vintage and unit, but one that is a
+sentence credits nobody. A unit of mass may also stand in a title or in the corner cell. It is then
+that of every row with none of its own, but with several columns of indicators it is that of none.
+"""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,4 +1,13 @@
-"""Undoing what was done to a table for the eye, or for exchange, so that each row says it all."""
+"""Undoing what was done to a table for the eye, or for exchange, so that each row says it all.
+
+Blanks in leading columns that never repeat a label mean "as above". Subtotals are then series of
+their own, such as `Power total` beside `Power | Gas plants`. The same rows under several headings
+get the dimension `Heading`. A group may stand twice with different numbers, but a country may not.
+
+SDMX-CSV is read in versions 1 and 2: with codes, with a column of labels after each, or with both
+in one cell. Every dimension that varies names the series by its code, as in `CO2 | _T`. The labels
+name it in documents, and work under `variables` too.
+"""
 
 import re
 from dataclasses import replace

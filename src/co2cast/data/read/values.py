@@ -1,4 +1,12 @@
-"""Numbers as people write them. One decimal mark holds for a whole table."""
+"""Numbers as people write them. One decimal mark holds for a whole table.
+
+It is the mark under which all the cells are numbers. Thousands may be set off by the other mark,
+spaces or apostrophes, and (5) is -5. Where every cell is like 1,234, `decimal` must say. Only in a
+comma-separated file is 1.234 taken as it stands.
+
+The marks in `MISSING` are gaps, and any other text among numbers is an error. Fill values such as
+-999.99 are gaps too, unless the variable's other values fall at least a tenth as low.
+"""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Keeping the rows that the key `where` picks."""
+"""Keeping the rows that the key `where` picks.
+
+It takes any column, in any letter case, and one value or a list. In the `data` block it passes over
+a column that only some files have.
+"""
 
 from collections.abc import Mapping, Sequence
 

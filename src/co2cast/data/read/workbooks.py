@@ -1,4 +1,8 @@
-"""The sheets of an Excel or OpenDocument workbook, as rows of cells."""
+"""The sheets of an Excel or OpenDocument workbook, as rows of cells.
+
+Hidden sheets are left out. A formula counts as its saved result, and in an .xlsx file one with no
+result is an error.
+"""
 
 import re
 import zipfile

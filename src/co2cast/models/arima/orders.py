@@ -2,6 +2,14 @@
 
 Likelihoods of different differences cannot be compared. So the least-squares residuals decide the
 differences first, and AICc then the rest, stepwise as in Hyndman and Khandakar's auto.arima.
+
+- D is 1 if a seasonal difference lowers the error of the regression on changes. It needs over three
+  seasons.
+- d is 1 unless an augmented Dickey-Fuller test rejects a unit root at 5%. It is 0 if the formula
+  has a first difference or a lag of the response. fable's KPSS test differences less often, and
+  forecast worse on the emissions of USA, GBR, IND, JPN, BRA, FRA, MEX and AUS.
+- p and q go up to 3, and P and Q to 1. Fits with a root within 1% of the unit circle are passed
+  over.
 """
 
 from collections.abc import Iterator

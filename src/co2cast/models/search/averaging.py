@@ -1,4 +1,21 @@
-"""Bayesian model averaging under a g-prior, with a flat prior on the intercept."""
+"""Bayesian model averaging under a g-prior, with a flat prior on the intercept.
+
+log(sigma) has a flat prior too. A model's slopes, forced ones included, are Normal(0, g sigma^2
+(X'X)^-1) with X centred. With p columns it has the Bayes factor
+
+    (1 + g)^((n - 1 - p) / 2) (1 + g (1 - R^2))^(-(n - 1) / 2)
+
+against the intercept alone, and its mean slopes are g / (1 + g) times those of least squares. Under
+`hyper`, g has the density (1 + g)^(-3/2) / 2, and each draw has its own. Under `beta_binomial`, a
+term's probability is Beta(1, b) with the mean `prior_inclusion`. The model prior counts terms and
+the Bayes factor columns, and two copies of a term share its inclusion probability. Rank-deficient
+and saturated models get no weight.
+
+Enumeration gives exact inclusion probabilities, slopes and best models, and takes twice as long
+with each further term. Beyond 15 terms, its draws represent the models with a probability under
+0.00002 by a sample. Gibbs sampling gives means over the visited models, with R-hat and effective
+sample sizes. Its 32 chains start from models of every size, and warm up for a fifth of `sweeps`.
+"""
 
 from collections.abc import Collection
 from typing import Literal

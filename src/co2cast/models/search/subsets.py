@@ -3,6 +3,15 @@
 `terms` lists the columns of each term, by default one each, and `forced` holds the positions of
 terms that are in every model. A model is never chosen if it is rank-deficient or saturated, or if
 the criterion is not defined for it.
+
+Backward stepwise drops the term whose loss helps most, and stops when every loss would hurt. It
+starts from the full model or, if that cannot be chosen, from the largest model that forward
+selection reaches. AICc is not defined under three residual degrees of freedom, nor CV where one row
+alone decides a coefficient.
+
+Columns count as collinear when, scaled to length 1, they cancel to about six digits. Fits with 1 -
+R^2 below 1e-12 count as equally exact, so the smallest of them wins. Branch and bound has no time
+limit, and is slowest when many terms are about equally useful.
 """
 
 from collections.abc import Collection

@@ -2,6 +2,13 @@
 
 A budget counts fossil CO2 with shipping and aviation, less the cement sink, and land use. The
 study's World is moved by its last gap to that fossil series, and land use goes on as a random walk.
+
+The walk has steps like those of the last 30 years, and is independent of fossil CO2. Years before
+`first_year` do not count even if they are forecast, and years from it that are in the data count as
+spent. A response in CO2e, or more than 10% from `net_fossil`, is refused.
+
+A budget is spent in the first year whose end finds it used up. The paths follow it for 35 years and
+to 2050 at least, but no more than 40 years past the data. A quantile that lies later is empty.
 """
 
 from collections.abc import Sequence

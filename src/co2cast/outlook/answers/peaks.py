@@ -1,4 +1,8 @@
-"""Peaks. A path has peaked by a year if no later year is above the highest one up to it."""
+"""Peaks. A path has peaked by a year if no later year is above the highest one up to it.
+
+It is judged on the years up to `until`: the end of the horizon, and at least five years after the
+peak's year.
+"""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,13 @@
-"""A file of real pledges as targets. data/pledges/README.md describes its columns."""
+"""A file of real pledges as targets. data/pledges/README.md describes its columns.
+
+The file may have 1,000 rows, with years up to 2050, and be saved in any way that the reader takes.
+A pledge is judged on those of its gases that the study has for its country, which `judged_on`
+names. There is no open table of land use by country, so a note says where a pledge counts it.
+
+A pledge in tonnes is judged as the change from its own figure for a past year. Without one, or
+against business as usual, it is listed with no probability. One whose place or data the study lacks
+is left out, with a line in `pledge_notes.csv`. The EU's need a series or group that is the EU.
+"""
 
 import re
 from collections import Counter

@@ -3,6 +3,9 @@
     emissions = population x (GDP / population) x (emissions / GDP)
 
 In logs the three factors' changes add up to that of the emissions.
+
+In `kaya.csv` each is a yearly change. The span `past` is the last ten years, and `forecast` runs
+from there to the medians at the horizon. It is an identity, and names no cause.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,18 @@
-"""A target is a function of paths: what it measures on each, against what it allows on each."""
+"""A target is a function of paths: what it measures on each, against what it allows on each.
+
+A target may lie past the horizon. The paths are then drawn further, which changes no forecast of
+`pooled`, though a user's model can move by chance. A range of cuts gets a probability at each end.
+If GDP is an index, intensity has cuts but no levels.
+
+Where revisions apply, a path revises its base year in step with its future. `limit` is that of
+today's figures, which also settle a target whose years are all in the data. For a cut from the
+peak, it is the median over paths.
+
+`yearly_cut` is the steady rate from the last observed year that just meets the target, and
+`forecast_yearly_cut` the one that gives the median. A negative cut is room to grow. For a cut from
+the peak it aims below the highest year so far. No rate reaches zero or a budget that is already
+spent, and the cut is then empty.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,6 +1,16 @@
-"""From a what-if of the config to a scenario. docs/scenarios.md says what each kind assumes.
+"""From a what-if of the config to a scenario.
 
 Each assumption moves only the places that it names: it is no news about the others.
+
+Growth that is given by year starts in the first year named, has straight lines between, and keeps
+the last rate. A level or a pledge is reached by a factor that moves in a straight line, and then
+stays. So a fuel that reaches zero stays there, and any other level goes on in proportion to the
+forecast. A component's level leaves the other components as they are. A country's own assumption
+comes before its sum's, and the other members make up the difference.
+
+A pledge scales all the gases that it covers alike, and leaves a series with a level of its own
+alone. Nothing is assumed of net zero. GDP also moves other gases. Clean power needs
+`outlook.clean_power` and `pooled`, and takes mostly coal and gas, by the fuels' own response.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,9 @@
-"""The backtest's cases of components and ratios, and their scores."""
+"""The backtest's cases of components and ratios, and their scores.
+
+A study tests them from up to five of its origins, up to ten years ahead. Components are scored on
+asinh(100 x the multiple of their size at the origin), which also scores a fuel that runs out. Those
+that are zero at the origin are not scored. Constant shares multiply the same paths of the total.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,4 +1,9 @@
-"""The years that the backtest forecasts from."""
+"""The years that the backtest forecasts from.
+
+`auto` takes up to ten, two years apart, each with at least ten years behind it. The latest leaves
+room for the horizon, or for up to a third of a short history. With ten years of data or fewer there
+is no backtest.
+"""
 
 import pandas as pd
 

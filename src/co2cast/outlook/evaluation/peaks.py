@@ -1,4 +1,9 @@
-"""The record of the chances of a peak: how often the peak came, by the chance that it was given."""
+"""The record of the chances of a peak: how often the peak came, by the chance that it was given.
+
+At each origin the chances are worked out for every series that stayed positive, and checked against
+the years up to the horizon or the end of the data. A series gives many cases, so `series` is the
+better count. In `peaks.csv`, `record` and `record_cases` repeat the figures of each chance's band.
+"""
 
 import numpy as np
 import pandas as pd

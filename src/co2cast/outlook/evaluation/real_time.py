@@ -1,4 +1,17 @@
-"""Releases: the scores of forecasts from each as it was published, and what the last changed."""
+"""Releases: the scores of forecasts from each as it was published, and what the last changed.
+
+Forecasts are scored on logs against the newest release. A series counts if it keeps one sign in
+both, from 20 years before the origin. Revisions are learnt from the releases up to that one alone.
+Where the shipped estimates stand in and saw later years, the rows are `ex_post`. Variables from
+other files are today's figures, cut at the origin. The scopes of `release_summary.csv` are `all`
+releases, `strict` (none that is ex post), `unrevised` and `no_estimates`.
+
+Changes are in the first model's median. `previous` is what it gives from the previous release, with
+today's settings. It is then run from the same origin on the newest figures, with the same random
+numbers, and the difference is `from_revisions`. The rest of the way to `current` is
+`from_new_years`, which also holds newer estimates and a little simulation noise. A group whose
+members differ between the two releases is left out.
+"""
 
 from dataclasses import replace
 

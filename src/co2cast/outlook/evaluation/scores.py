@@ -1,4 +1,13 @@
-"""The scores of a backtest. All are on logs, and on the cases that every model forecast."""
+"""The scores of a backtest. All are on logs, and on the cases that every model forecast.
+
+A case is a series, an origin and a horizon. It counts only if the series keeps the sign that it had
+at the origin, and a quantile on the wrong side of zero counts as a thousandth of the outcome.
+`crps_by_tonnes` weights each case by its series' share at the origin. `bias`, `mae` and `rmse` are
+of the outcome less the median.
+
+The first model, and every one that is no standard method, is compared with the others. Origins that
+lie close together seldom give a clear verdict, and a single origin gives no interval.
+"""
 
 from collections.abc import Sequence
 

@@ -8,6 +8,10 @@ is observed, m and P the mean and variance of h, and R the variance of the obser
 
 for each year x of each series that is observed, alone or in a sum. For normal paths that gives the
 exact conditional distribution. It draws nothing, and the other series do not move.
+
+Where y is over three standard deviations away, P is widened until it is not. Revisions come
+afterwards, so an estimated or newer year has a range too. A model that gives only quantiles cannot
+be conditioned. For a series with newer years, it is run again from the last of them.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,13 @@
-"""What moves with emissions, on their joint paths: population, GDP and other gases."""
+"""What moves with emissions, on their joint paths: population, GDP and other gases.
+
+A projection of population sets the growth of the median, in the years and series that it covers.
+The spread stays that of the trend's past errors. GDP follows no official projection, and a fast
+grower is expected to slow towards the others. If the data holds GDP or population after the origin,
+the paths take the first as given and the second as the projection.
+
+No path of a gas is over ten times its country's record, as one erratic country would otherwise
+spoil the World's mean. A study does not backtest its gases.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,10 @@
-"""A forecast of published figures, made into one of the figures that later releases will give."""
+"""A forecast of published figures, made into one of the figures that later releases will give.
+
+Revisions reach every model's final forecast and all that is made from its paths, but never the
+backtest, which scores one release against itself. A model that gives only quantiles has values
+drawn from them, revised and summarised again. Its sums are revised as their members are, weighted
+by their latest values.
+"""
 
 from dataclasses import replace
 

@@ -1,6 +1,15 @@
 """Other people's estimates of the years after the data, as observations of growth.
 
 Growth needs no unit, and bears a level or a scope that is not quite the data's.
+
+A place may be a series, a sum, or a known group whose members the study has. "Rest of world" is
+what the file's other places leave of the total, if that is the World or the sizes agree within a
+quarter. A real place that the study lacks is not used, with a note, and an unknown one stops the
+run. So does a change of over 25% a year that is more than twice any in the place's last 20 years.
+Years that the data has are passed over, and where files overlap the one that ends later wins.
+
+`basis` is `estimate` only for the place itself: a country inside an estimate for the EU moves with
+it, but stays a `forecast`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +27,7 @@ from co2cast.outlook.panel.panel import Panel
 from co2cast.outlook.tables import Notes
 from co2cast.printing import percent
 
-# An estimate's error over the spread of the forecast that it corrects. docs/estimates.md has the
+# An estimate's error over the spread of the forecast that it corrects. docs/evidence.md has the
 # record of the Global Carbon Budget's, which this comes from.
 RELATIVE_ERROR = 1 / 3
 ABSURD = np.log(1.25)  # a larger yearly change needs one of half its size in the series' past

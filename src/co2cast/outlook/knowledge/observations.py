@@ -1,4 +1,9 @@
-"""What is known of the years after the origin: a few series' newer years, and parts of a year."""
+"""What is known of the years after the origin: a few series' newer years, and parts of a year.
+
+Part of a year is growth on the same periods of the year before. Its error is by how much those
+periods have missed the whole year's growth in the series' last 20 years. With fewer than three such
+years, it is what independent periods would give.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

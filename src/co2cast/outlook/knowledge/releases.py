@@ -1,4 +1,8 @@
-"""Earlier releases as panels: each holds what its own file said, and nothing after its end."""
+"""Earlier releases as panels: each holds what its own file said, and nothing after its end.
+
+Each must hold the response, and any other of `variables` that the last one supplies. Releases out
+of order, in another unit or with no figure in common stop the run.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

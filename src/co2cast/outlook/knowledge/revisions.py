@@ -4,7 +4,26 @@
     log s[i] = scale + volatility log(volatility[i] / 0.05) + size log(size[i] / 0.001)
 
 The age a of year t counts back from the release's last year. (u, v) is bivariate Student's t, and
-independent between series. docs/revisions.md gives the reasons.
+independent between series.
+
+The t has 3 degrees of freedom. A factor is kept between 1/4 and 4, so that the mean exists. Zero
+stays zero, and a sink stays a sink. Volatility is the mean absolute change in logs over ten years,
+each at most 0.5, plus 0.01. Size is the share of the world, as the bundled table says how much of
+it the study's countries are, or else of the study's total. Ages fall in four bands: 0, 1, 2 to 9,
+and older. Future years take the revision of age 0, so a base year or a spent budget moves partly in
+step with the outcome.
+
+Every pair of releases gives cases. The two powers come from a regression of the log of a revision's
+size, with a weak ridge towards 1 and 0. The scales are set so that 80% intervals hold 80% of the
+cases: a likelihood would collapse on the many figures that are never revised. The correlations come
+from the same spreads, of sums and of differences. The model does not know who keeps good
+statistics, since neither filing an inventory nor a country's own past revisions improved the
+scores.
+
+A study learns from its own releases if it lists two or more. National emissions with none, or with
+fewer than 30 cases in them, take the estimates in data/revisions/, which are of one source. They
+are an amount, mostly of countries, whose name or unit says a greenhouse gas. From a handful of
+cases the estimates are rough, and the forecast does not allow for that.
 """
 
 import json

@@ -2,7 +2,19 @@
 
     pace = fading mean of 0.7 Mt/TWh x the year's gain in generation / emissions, levelled at 2%
 
-Its future is an assumption, for which docs/pooled.md gives the reasons.
+0.7 lies between gas and coal. Each year's share is at most 5% either way, and the half-life is 1.5
+years. The mean levels off, as 0.02 tanh(mean / 0.02), since a grid that builds faster has little
+fossil power to displace. A gain needs two years in a row, and without recent figures the pace is 0.
+Its coefficient has the prior N(-1, 0.5), which decides before about 2010 and in a small study.
+
+The future pace is an assumption: each series keeps today's. Cheaper panels and batteries speak for
+more, and full grids for less. In the 32 countries whose pace reached 0.5% by 2014, the median pace
+ten years later was 1.07 times as high, with quartiles of 0.36 and 1.76. So each path multiplies the
+pace of all series by one factor, which moves from 1 to a lognormal draw 20 years on and then stays.
+Its 95% interval, a third to three, is a judgement.
+
+`parameters.csv` states `clean_power_pace` and `clean_power_pace_in_20_years` as means by tonnes,
+and its column `basis` tells them from what is learnt.
 """
 
 import numpy as np

@@ -3,6 +3,29 @@
 `past` is a `Panel` that ends at the origin. The model returns joint paths, as an array of (path,
 series, year) in the response's unit, or a `Forecast`, which may hold quantiles instead. The series
 are the columns of `past.response`. Only one without a value at the origin may be NaN.
+
+It is called once for each origin of the backtest and once for the last year, with a `horizon` that
+differs between calls. `rng` is a NumPy generator from the config's seed, the model's name and the
+origin. `past` has:
+
+    response           years by series: members and remainders, never their sums
+    variables[name]    any variable of the study, on the same rows and columns
+    population, gdp    likewise, as the config names them, or None
+    clean_power        solar and wind in TWh, likewise
+    sums, names        the codes in each sum, by its name; the name of each series
+    origin             the last year, as a number
+
+Values can be missing, zero or negative. Any number of paths will do. Sums add the same path of
+every series, so their intervals are right only if the errors are correlated as in the world.
+Estimates, revisions and scenarios are laid over the paths afterwards.
+
+A series that is NaN is skipped. If it matters to a sum, the model is called again with the sums as
+its series. Any other NaN, a wrong shape or an exception stops the run, and the traceback is in
+`logs/<study>/outlook_model_<name>_*.log`.
+
+Quantiles are an `api.Forecast` of (series, year, level), at the 15 `api.LEVELS`. Such a model is
+run on each sum as a series of its own, and cannot judge targets. The first model that is no
+standard method judges them. On a cluster a model gets as much time as `auto_arima`.
 """
 
 import importlib

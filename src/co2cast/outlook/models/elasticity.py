@@ -4,6 +4,12 @@
 
 b is learnt for a few horizons h, by weighted least squares, and joined to a normal prior. Series
 differ about it, by the spread of their own yearly slopes less what noise explains.
+
+The changes are over 1, 2, 5 and 10 years of the last 35. Large emitters count for more, and changes
+of over 15% a year are left out. The prior, 0.6 with a standard deviation of 0.3, decides only in a
+study of a few series. Each path draws its own b, from the estimate's error and the spread between
+series, which averages out in a sum. A path's log emissions then move by b times the gap between the
+assumed log GDP and its own.
 """
 
 from dataclasses import dataclass

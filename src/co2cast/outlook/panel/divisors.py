@@ -1,4 +1,14 @@
-"""Population and GDP, as what emissions are divided by: their past, and their units."""
+"""Population and GDP, as what emissions are divided by: their past, and their units.
+
+Masses become tonnes a person, and kilograms a unit of GDP. Without known units, or with GDP from
+`gdp_growth`, the ratio is an index. GDP at current prices is not used, since inflation would count
+as progress. A variable whose unit shows it to be something else, such as GDP a head, is refused.
+
+A sum's ratio is a ratio of sums, with shipping and aviation among the emissions. Members without
+population or GDP are taken to have the ratio of the others, and if they emit over 5% of the sum it
+is left out. Indices, national currencies and GDP with no unit cannot be added. A sum then needs a
+row of its own name in the data, which must cover the same countries, and grows as the members do.
+"""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,20 @@
-"""Which series and values can be forecast from. The rules are the same for every model."""
+"""Which series and values can be forecast from. The rules are the same for every model.
+
+A series that ends up to 5 years before the origin is forecast from its own last year. It is skipped
+if it ends earlier, has fewer than 5 yearly changes in its last 20 years, or is constant in those
+and not zero. `skipped.csv` gives the reasons. Across gaps `pooled` uses the changes that are
+observed, and the standard methods straight lines. A series that makes a method fail is skipped by
+that method, and no other stands in for it.
+
+Zero is a value, and a series that has run out is forecast as zero. A negative series is forecast as
+the mirror of a positive one. One that has changed sign in its last 20 years, or has only just left
+zero, has no useful logarithm: the standard methods are fitted to its values, and `pooled` makes it
+a random walk of its own.
+
+One or two zeros between large values, or at the end of them, may stand for missing values, and are
+taken for gaps. "Large" is more than four usual yearly changes, and a fifth of the highest value
+nearby. If a target or the forecast of a sum hangs on one, `lone_zeros` must settle it.
+"""
 
 import numpy as np
 import pandas as pd

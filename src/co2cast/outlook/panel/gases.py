@@ -1,4 +1,10 @@
-"""The past of the other greenhouse gases, in CO2e."""
+"""The past of the other greenhouse gases, in CO2e.
+
+Each needs a unit that names its gas. `gwp` converts `kt CH4`, while `Mt CO2e` keeps the potentials
+that it was made with. A gas may end before the response, and is then forecast from its own last
+year. A country that lacks one gas counts it as zero. A sum has gases if members with 95% of its CO2
+have some. What the data's own World holds beyond the countries stays at its last value.
+"""
 
 import re
 from collections.abc import Sequence

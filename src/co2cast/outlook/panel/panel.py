@@ -1,4 +1,9 @@
-"""The panel: all that a model may know at an origin."""
+"""The panel: all that a model may know at an origin.
+
+In a backtest, what each series is and what adds up are worked out again from the years up to each
+origin. Whatever the data's own total holds beyond the listed series becomes the series
+`Unallocated`, so that our total equals it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,14 @@
-"""The past of a study's components, or of its inventory's cells, set against their total."""
+"""The past of a study's components, or of its inventory's cells, set against their total.
+
+- Another unit of mass is converted, and so is per cent. A component with no unit is in the
+  response's, if that has none either or the components add up to it.
+- What the components leave is `Rest`, unless it is only rounding. If they exceed the total it is
+  negative, and over 1.5 times the total is refused.
+- An empty cell is zero. It is a gap if the component had over 1% shortly before, and the others
+  leave room for it.
+- A split that ends up to 5 years early is forecast from its own last year. A series with no recent
+  split is all `Rest`, also in its sums.
+"""
 
 import json
 from collections.abc import Mapping, Sequence

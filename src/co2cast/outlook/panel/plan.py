@@ -1,4 +1,15 @@
-"""The config's keys, set against the names and units in the data. A plan holds at every origin."""
+"""The config's keys, set against the names and units in the data. A plan holds at every origin.
+
+Every model sees the same years: by default from 1960, or the last 60 of data that ends before 1989.
+A method that is fitted to two centuries of growth forecasts far worse, and would flatter its
+rivals. An origin before 1969 moves the default back to 30 years before it.
+
+The forecast starts from the last year that most series have. Newer years of the others do not move
+it, unless those hold most of the amount and run on for more than five years.
+
+The total is called World if the study has at least 100 countries that together emit 97% of the
+bundled countries' CO2, or if the data's own world row is within 10% of it. Otherwise it is Total.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""A study's clean table in whole years, before anything is known of what adds up to what."""
+"""A study's clean table in whole years, before anything is known of what adds up to what.
+
+Quarters, months and days are summed to calendar years. A ratio, or a rate for another span such as
+monthly values in Mt a day, is averaged. A year that lacks a period is a gap. Weeks do not add up to
+years, so a weekly amount is refused, and so are shorter periods with no known unit.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,13 @@
-"""A sum has the same members in every year, past and future. Here is when it has a value."""
+"""A sum has the same members in every year, past and future. Here is when it has a value.
+
+It has none in a year that lacks more than 0.5% of it, where a member's share is that of the nearest
+year in which it has a value. A target that needs such a year is refused. Members that cannot be
+forecast stay at zero or at their last value, and the run stops if they make up more than 0.5%.
+
+Where the data has its own total, a member counts as zero before its start and after its end, since
+that total holds whatever there was of it. A backtest scores a sum only from origins at which it had
+all its members.
+"""
 
 import numpy as np
 import pandas as pd

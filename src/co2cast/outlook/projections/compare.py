@@ -1,4 +1,9 @@
-"""Where each projection falls in our forecast's distribution."""
+"""Where each projection falls in our forecast's distribution.
+
+`probability_below` is the share of the baseline's paths below the projection, or is read from a
+model's quantiles. A policy scenario is no forecast: a low figure says that it is far from the
+present course, and not that its authors erred.
+"""
 
 from statistics import NormalDist
 

@@ -1,4 +1,19 @@
-"""Reading the files of `outlook.projections`, with the reader of the study's data."""
+"""Reading the files of `outlook.projections`, with the reader of the study's data.
+
+The last observed year is the last of a scenario `historical`, the last before a status
+`projection`, or for the EIA the last before the edition's year. A plain table may be long or wide.
+`source`, `scenario` and `unit` are optional, and without a column of places it is of the study's
+total. Picking by `Scenario` under `where` keeps the history too. If `only` lists several columns,
+each is a scenario.
+
+These stop the run: a unit that does not convert, an unknown place in a plain table, a file with
+none of the study's places, periods that are not years, and more than 100 scenarios. A country or a
+publisher's region that the study lacks is left out, with a note. A region is matched to a group by
+its name, though their members may differ.
+
+No shipped study downloads the IEA's file (CC BY-NC-SA 4.0) or the Climate Action Tracker's (all
+rights reserved).
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,14 @@
-"""Our forecast and scenarios as an IAMC table, which pyam and the scenario databases read."""
+"""Our forecast and scenarios as an IAMC table, which pyam and the scenario databases read.
+
+It has Model, Scenario, Region, Variable, Unit and a column for each year. The variable is
+`Emissions|CO2|Energy and Industrial Processes` if the data calls itself fossil CO2, `Emissions|CO2`
+if it says no more than CO2, and otherwise ends in the data's own name. It holds the mean, since
+means add up over regions. `...|50.0th Percentile` holds the median, and likewise 2.5, 10, 90 and
+97.5. Masses of a gas are in Mt a year.
+
+pyam is no dependency. A slow test loads the export in pyam 3.3.0, which needs ixmp4 0.14.0 and
+sqlalchemy below 2.1.
+"""
 
 import re
 from collections.abc import Mapping

@@ -2,6 +2,14 @@
 
 The common year is the last that both had observed. Only in such a year is the ratio one of scope
 alone. In a later one it would also hold the projection's error, and so would hide that.
+
+A file of scenarios alone takes its first year that the data has. One that has past years, and does
+not say which were observed, takes the last of them if the choice moves the result by under 2%, and
+otherwise needs `base_year`. With no observed year in common, levels are converted and shown as they
+stand, which needs both units and the same gases.
+
+The part outside the common scope is taken to grow like the rest. That is weakest for all gases
+against CO2, and for paths that near zero.
 """
 
 from dataclasses import replace

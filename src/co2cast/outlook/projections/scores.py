@@ -1,4 +1,10 @@
-"""Old projections against what happened, beside our forecast from the same year."""
+"""Old projections against what happened, beside our forecast from the same year.
+
+Ours is made from the first of the study's releases that ends in that year. Failing that it is made
+from today's figures up to then, and is labelled ex post. Both sides are scaled to today's figure
+for the common year, and the error is the mean of |value / actual - 1|. Each such year costs one
+more fit of the model.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

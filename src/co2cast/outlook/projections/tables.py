@@ -1,4 +1,9 @@
-"""The columns of the result tables on projections."""
+"""The columns of the result tables on projections.
+
+`value` and `common_value` are in the response's unit. A line with no point in the forecast's last
+year also has its next, with no probability. `error` and `our_error` are weighted by size, and the
+`plain_` ones are not. The country `All` is the series together.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,11 @@
-"""Which of a file's series project the response, and under which scenario."""
+"""Which of a file's series project the response, and under which scenario.
+
+With no key, it is the IEA's total CO2, the Climate Action Tracker's emissions without land use, the
+nearest to the data of an IAMC table's CO2 and Kyoto gases, or a plain table's one variable or that
+with the response's name. One of several is taken unasked only if the response is CO2 or CO2e, and
+the two are within a factor of 1.25, or of 2 where one counts all gases. So a study of coal is not
+given the IEA's total.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -3,6 +3,12 @@
 A source x joins the history h in its last year T by growth, h(T) x(t) / x(T), so that nothing
 jumps and a difference of scope is kept in proportion. Land use, which can cross zero, joins by its
 change, h(T) + x(t) - x(T). A source is the study's paths if it has them, and otherwise an SSP.
+
+The cement sink is not taken off fossil CO2, as the history has it gross too. In the study's basket
+of F-gases, all 23 grow alike. Ozone-depleting gases follow `ssp`, and sulphur, black and organic
+carbon, NH3, NOx, CO and VOC follow `aerosols`, which the members take in turn. Volcanoes and the
+sun come from the calibration. A gas that lies over 1.5 times above or below the model's is refused,
+and the notes give both levels at the join.
 """
 
 from collections.abc import Mapping, Sequence

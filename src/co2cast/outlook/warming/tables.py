@@ -1,4 +1,13 @@
-"""The tables of warming, from members by years."""
+"""The tables of warming, from members by years.
+
+warming            scenario, period, quantiles and mean, in K above 1850-1900. These are single
+                   years from 1850, with natural variability
+warming_levels     scenario, warming, quantiles of the year of passing (empty after last_year),
+                   probability_passed by last_year, and budget_year, the median year in which
+                   the budget is spent
+warming_observed   period, value
+warming_notes      topic, note: the sentences that the report prints
+"""
 
 from collections.abc import Mapping, Sequence
 

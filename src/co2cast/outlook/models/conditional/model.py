@@ -6,7 +6,13 @@ of its series' emissions changes by u more than their own trend would have it,
     level[t + h] - level[t] = x'b + u w'd + exp(z'c) e
 
 In the past u is observed, and in a forecast each path of the emissions gives its own. That ties
-the errors together, whatever model made the paths. docs/conditional.md lists the terms.
+the errors together, whatever model made the paths.
+
+One regression serves all components, one population, one GDP and one each gas. Each learns from the
+changes over 1, 2, 5 and 10 years in the last 40, weighted by the square root of tonnes, and is
+fitted anew at each origin. Its posterior is taken to be normal. Errors are tied over years and
+series as those of emissions are, within each kind. A study of a few series leans on wide priors.
+`terms.py` lists the terms.
 """
 
 from dataclasses import replace

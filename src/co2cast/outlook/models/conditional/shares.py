@@ -3,6 +3,22 @@
 A share s is followed as asinh(s / small), where small is 1%, or a tenth of the largest that s has
 been if that is less. This is a logarithm for a large share of either sign, and passes through zero,
 so a fuel can run out and a sector can be a sink.
+
+The shares are scaled to add up, which narrows the largest one's interval. With sinks they are
+shares of the gross amount, which is the total over their net sum. The nearer that sum is to zero,
+the nearer the gross amount stays to its last value. A component takes no sign that it never had.
+
+A component that is zero follows a random past case: a series within a factor of 2 in size that
+lacked it, in the last 40 years. Size matters, as within ten years 1% of the series under 0.3 Mt
+took up coal or gas, and about a quarter of those over 10 Mt. Where no more than a fifth of the
+cases started, it stays at zero, so its intervals leave out that chance. While the chance is small,
+the mean can lie above an 80% interval of 0 to 0. `Rest`, remainders such as shipping, and an
+inventory's cells never start.
+
+More than 30 components share one drift and one response, which is five times faster and 0.5% worse,
+and have no term for clean power. None of them passes three times its largest share so far, or three
+times its median if that is more, since tiny ones would otherwise get huge ranges. Forecasting each
+cell with the pooled model is as accurate as shares are, but makes their sum's intervals too narrow.
 """
 
 from dataclasses import dataclass

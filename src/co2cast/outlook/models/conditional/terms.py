@@ -1,4 +1,17 @@
-"""What is known of a quantity in a year, and the terms that are built from that."""
+"""What is known of a quantity in a year, and the terms that are built from that.
+
+- x: the quantity's short and long trend and the emissions' trend, damped by 0.9 a year for shares
+  and gases and 0.97 otherwise; its last step; a drift for each kind of component; clean power.
+- w: its own past response to the emissions; a response for each kind, which may grow with log h.
+- z: log h, its recent volatility and their product; its size; the age of a past outcome; for a
+  share, the size of u against the emissions' usual move.
+
+What clean power takes off a total is part of u, so it falls on the fuels that take up swings. Each
+kind k also has the term h pace (1 for k itself, less k's share), which lets it give way more or
+less than that. Without it oil would bear a quarter of what solar and wind displace. Names play no
+part: which fuels give way is learnt, and cement's part is a correlation that the model cannot tell
+from an effect.
+"""
 
 from dataclasses import dataclass
 from functools import partial

@@ -1,1 +1,1 @@
-"""The pooled model. docs/pooled.md explains it."""
+"""The pooled model. docs/methods.md gives the idea, and each module here its part."""

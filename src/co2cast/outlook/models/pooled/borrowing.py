@@ -1,4 +1,15 @@
-"""Borrowing the reference countries' history, for a study that has too little of its own."""
+"""Borrowing the reference countries' history, for a study that has too little of its own.
+
+A study borrows the bundled countries' emissions, up to the origin, if fewer than 30 of its series
+have 20 years of positive values. It also does if those are worth fewer than 7 unrelated ones,
+reckoned as 1 over the mean rank correlation of their yearly growth. The world's countries are worth
+11 or more, while a country's states share one past, which cannot show how a trend may turn.
+
+A country that the study holds lends only the years before the study's first. It is recognised by
+its ISO code, or by yearly growth that correlates above 0.95 with a series of the study. A study
+that borrows has no `scale_size`, and with fewer than 30 series it uses neither population nor GDP.
+How series move together is learnt from the study alone.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,24 @@
-"""The panel regression on log emissions, and its paths. docs/pooled.md gives the reasons."""
+"""The panel regression on log emissions, and its paths.
+
+It learns from all changes over 1, 2, 5 and 10 years that ended in the last 60 years. These windows
+overlap, so the likelihood is a composite one: every change has the weight 1/18, which makes each
+yearly change count once. Weights also halve every 15 years. But for that of clean power, the priors
+are wide independent normals, centred on a random walk without drift. Four chains give 1,000 draws.
+
+Each of 2,000 paths takes one draw, which all series share. Its errors are tied:
+
+- over years, as in a fractional Brownian motion whose exponent is `scale_horizon`. That is the only
+  correlation under which errors with stationary steps grow as that power of the horizon. One draw
+  of the t's spread serves a series' whole path, so a wild path stays wild;
+- over series, by the correlation of their past errors, shrunk towards zero where there are few.
+  This holds a world-wide factor and regional ones without naming them;
+- past ten years, by a further drift that all series share. Its spread is how far the whole panel
+  strayed from the fit in past decades: about 0.7% a year for the world's countries.
+
+These ties are estimates, with no uncertainty of their own. Errors are cut off at 6 times their
+scale upwards and 10 times downwards, which touches 0.2% of them. The exponential of a t has no
+mean, and one runaway path would otherwise swamp a sum.
+"""
 
 from dataclasses import dataclass
 from functools import partial

@@ -3,6 +3,10 @@
 Errors that all series share do not cancel in a sum, and a total is steadier than its parts. The
 direct forecast is the theta method's: half of the total's mean growth carries on. The two count
 by their precision over past decades.
+
+It needs 30 series or more. The mean growth is of the last 60 years, and every series is shifted by
+one factor, which stays as it is after ten years. The direct forecast gets a weight of 0.4 to 0.55
+for the World, and next to none for a total that grows steadily. Clean power comes off both alike.
 """
 
 import numpy as np

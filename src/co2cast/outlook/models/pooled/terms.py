@@ -1,6 +1,46 @@
 """What the pooled model knows of a series in a year, and the terms that it builds from that.
 
 Every term comes from changes in logs or from a comparison within the panel, so none has a unit.
+
+Of GDP only the growth is used, and a series without population or GDP is taken to be typical.
+
+    short, long trend   means of yearly growth, clipped to 15%, with half-lives of 2.5 and 10 years
+    surprise            a year's growth, less the long trend before it
+    excursion           the sum of surprises, with a half-life of 2.5 years
+    steadiness w        1 / (1 + (s / 0.1)^2), where s is the mean size of surprises, each at most
+                        0.5, with a half-life of 10 years
+    volatility v        log((s + 0.01) / 0.06), with a half-life of 2.5 years for s
+    shortfall           how far log emissions per head lie below the panel's median; 0 above it
+    room r              near 1 for a long trend above 1% a year, and near 0 below -1%; at least
+                        the shortfall, up to 1
+    similar growth      the growth (half-life 4 years) of series with like emissions per head, less
+                        that of all. Series count by w^2 and a Gaussian kernel of width 0.5 in logs
+    size                y / (y + the panel's mean)
+    calm                near 1 for a long trend below 2% a year, and near 0 in a boom above 6%
+
+With the damped horizon D = 1 + 0.85 + ... + 0.85^(h-1), the terms and their purposes are:
+
+    drift_steady        h w
+    drift_erratic       h (1 - w) r: erratic series grow faster, if they are rising or low
+    rebound             D (1 - w) (1 - r): other erratic series regain some of a fall, and stop
+    long_trend_*        D long trend w, or (1 - w): a trend lasts where it stands out from noise
+    short_trend         D short trend: recent growth carries on for a while
+    last_growth         last year's growth: part of a jump is undone
+    excursion           (1 - 0.7^h) (1 - w) excursion: likewise
+    catch_up            h shortfall: low emitters catch up, and high ones need not fall
+    similar_growth      h similar growth: the drift differs by stage of development
+    gdp_*_trend         D GDP's trends, less the panel's median: emissions follow the economy
+    clean_power         h pace: new solar and wind lower emissions
+    scale, _horizon     1, log h: errors grow as a power of the horizon
+    scale_volatility    v, and scale_reversion v log h: volatility matters less further ahead
+    scale_age           (1 + log h) the age of a past change's start, in 20 years: older data
+                        swings more. It is 0 in a forecast
+    scale_size          size calm: large emitters are easier to forecast, but not a boom's end
+
+Population growth is no term, since even its true future would lower the score by under 1%. Nor is
+the panel's recent growth, which helps from 2012 but is 16% worse at long horizons. Without
+`scale_size` China's intervals hold more, but all are too wide by tonnes. From emissions alone, the
+terms cannot tell a poor country in a slump from a rich one past its peak.
 """
 
 from dataclasses import dataclass
