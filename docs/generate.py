@@ -31,7 +31,7 @@ def generated() -> dict[Path, str]:
 
 
 def reference(block: dict, path: str, blocks: dict, seen: dict[str, str]) -> Iterator[str]:
-    """Yield a block's table, and then those of the blocks inside it. No row appears twice."""
+    """Yield a block's table, and then those of the blocks inside it. Nothing appears twice."""
     yield f"\n## {f'`{path}`' if path else 'Top level'}\n\n{one_line(block['description'])}\n"
     if "kinds" in block:
         yield "\n".join(block["kinds"]) + "\n"
@@ -46,9 +46,9 @@ def reference(block: dict, path: str, blocks: dict, seen: dict[str, str]) -> Ite
             repeated.append((key, seen[row]))
             continue
         yield row
-        if nested:
-            named = ".<name>" * len(list(search(field, "additionalProperties")))
-            here = f"{path.removeprefix('studies.<name>')}.{key}{named}".lstrip(".")
+        named = ".<name>" * len(list(search(field, "additionalProperties")))
+        here = f"{path.removeprefix('studies.<name>')}.{key}{named}".lstrip(".")
+        if nested and seen.setdefault(repr(nested), here) == here:
             inner.append((nested, here))
     if repeated:
         keys = ", ".join(f"`{key}`" for key, _ in repeated)
@@ -76,6 +76,8 @@ def default(field: dict, required: bool) -> str:
     value = field.get("default")
     if required:
         return "required"
+    if "address" in field:
+        return f"[download]({field['address']})"
     if value in (None, [], [None, None]) or isinstance(value, dict):
         return ""
     return f"`{json.dumps(value).replace(chr(34), '')}`"

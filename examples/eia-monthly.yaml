@@ -1,4 +1,4 @@
-# Monthly CO2 from US energy use. docs/regression.md walks through this example.
+# Monthly CO2 from US energy use. docs/regression.md explains the formulas.
 #
 # Save table 11.1 of the EIA's Monthly Energy Review, as CSV, to data/raw/MER_T11_01.csv. Then:
 #

@@ -1,4 +1,4 @@
-# Germany's greenhouse gases by sector and gas. docs/inventories.md walks through this example.
+# Germany's greenhouse gases by sector and gas. See docs/own-data.md.
 #
 # Save the data of EDGAR's 2024 report (https://edgar.jrc.ec.europa.eu/report_2024) as
 # data/raw/EDGAR_2024_GHG_booklet_2024.xlsx. Its CO2 is CC BY-NC-ND, so keep the results to

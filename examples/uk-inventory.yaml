@@ -1,4 +1,4 @@
-# The UK's greenhouse gases by sector, subsector and category. See docs/inventories.md.
+# The UK's greenhouse gases by sector, subsector and category. See docs/own-data.md.
 #
 # Save the data tables of DESNZ's final UK greenhouse gas emissions statistics, 1990 to 2023, as
 # data/raw/final-greenhouse-gas-emissions-tables-2023.xlsx. Then:

@@ -1,38 +1,12 @@
-"""The examples and the guide, as they are written."""
-
-import re
+"""An example, as it is written."""
 
 import pandas as pd
 import pytest
 from helpers import ROOT, co2cast, write_config
 from pypdf import PdfReader
-from ruamel.yaml import YAML
 
-from co2cast.config.load import read_yaml, validate
-from co2cast.data import show
+from co2cast.config.load import read_yaml
 from co2cast.files import sha256
-
-GUIDE = ROOT / "docs/own-data.md"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-
-
-def test_every_config_is_valid():
-    names = ["own-data", "data", "downloads", "inventories", "scenarios"]
-    pages = [block for name in names for block in blocks(ROOT / f"docs/{name}.md", "yaml")]
-    pages = [block for block in pages if block.startswith("studies:")]
-    configs = [*map(YAML(typ="safe").load, pages), read_yaml(ROOT / "examples/world-bank.yaml")]
-    assert len(configs) == 9
-    for config in configs:
-        assert all(study.data.paths() for study in validate(config).studies.values())
-
-
-def test_the_guide_shows_what_the_command_prints(tmp_path, capsys):
-    (tmp_path / "plant.csv").write_text(blocks(GUIDE, "csv")[0])
-    show.main([str(tmp_path / "plant.csv")])
-    assert "$ co2cast read plant.csv\n" + capsys.readouterr().out == blocks(GUIDE, "console")[0]
 
 
 @pytest.mark.slow

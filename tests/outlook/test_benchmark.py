@@ -1,4 +1,4 @@
-"""The scores that docs/pooled.md reports, on real panels."""
+"""The scores that docs/evidence.md reports, on real panels."""
 
 import importlib
 

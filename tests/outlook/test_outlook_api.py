@@ -1,11 +1,7 @@
-"""`api.outlook`, and the examples of its manual. test_outlook_workflow.py compares the numbers."""
+"""`api.outlook`. test_outlook_workflow.py compares the numbers."""
 
-import re
-
-import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
 
 from co2cast import api
 
@@ -15,32 +11,6 @@ QUICK = {"models": ["naive"], "origins": [], "horizon": 2}
 @pytest.fixture(scope="module")
 def wide(bundled):
     return bundled[["FRA", "KEN"]].rename_axis(columns=None)
-
-
-def examples(page):
-    return "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S))
-
-
-def test_the_manuals_example_runs_and_its_paths_give_its_tables():
-    exec(examples("outlook-api.md"), names := {})
-    made, norway = names["made"], names["norway"]
-    median = made.forecast.query("country == 'NOR' and model == 'pooled'")["q0.5"]
-    np.testing.assert_allclose(norway.median(), median)
-    assert made.targets["probability"][0] == (norway[2030] <= 35).mean()
-
-    axes = made.plot("Nordics").axes[0]
-    assert (axes.get_title(), axes.get_ylabel()[:2]) == ("Nordics: CO2 emissions", "Mt")
-    fan = made.group_forecast.query("group == 'Nordics' and model == 'pooled'")
-    np.testing.assert_allclose(axes.get_lines()[1].get_ydata(), fan["q0.5"])
-    assert made.plot()._repr_png_().startswith(b"\x89PNG")
-
-
-def test_the_manuals_own_models_join_the_league(wide):
-    exec(examples("own-models.md"), names := {})
-    models = [names["flat"], names["band"]]
-    made = api.outlook(wide, data={"indicator": "co2"}, models=models, origins=[2005])
-    assert made.summary["model"].tolist() == ["flat", "band"]
-    assert made.group_scores["model"].tolist() == ["flat", "band"]
 
 
 def test_a_table_may_be_long_or_wide_and_indexed_in_any_way(wide):

@@ -1,14 +1,11 @@
 """A study's `regression` block, from the config to the result tables."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
 
 from co2cast import api
-from co2cast.config.load import read_yaml, validate
+from co2cast.config.load import validate
 from co2cast.config.regression import Regression
 from co2cast.core.errors import InputError
 from co2cast.models.forecast import QUANTILE_COLUMNS
@@ -125,28 +122,6 @@ def test_the_baselines_depend_on_the_rows_and_not_on_time_terms():
 
     assert rows("y ~ trend(knots=[2000]) + lag(x)") == rows("y ~ lag(x, 1) + step(2003) + arima()")
     assert rows("y ~ lag(x, 1)") != rows("y ~ lag(x, 2)")
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
-
-
-def test_the_examples_of_the_api_page_run():
-    names = {}
-    exec("\n".join(blocks("api.md", "python")), names)
-    kinds = [names[kind]["kind"].iloc[0] for kind in ("ex_ante", "scenario", "ex_post")]
-    assert kinds == ["ex_ante", "scenario", "ex_post"]
-
-
-def test_the_configs_of_the_regression_page_are_valid(tmp_path):
-    whole, *extras = blocks("regression.md", "yaml")
-    for extra in extras:
-        (tmp_path / "whole").write_text(whole)
-        (tmp_path / "extra").write_text(extra)
-        config = read_yaml(tmp_path / "whole")
-        config["studies"]["usa"]["regression"] |= read_yaml(tmp_path / "extra")
-        block = validate(config).studies["usa"].regression
-        assert block.semiconjugate or len(block.scenarios) == 3
 
 
 @pytest.mark.parametrize("freq", ["2W-FRI", "4W-FRI", "B"])

@@ -64,7 +64,7 @@ def supply_advice(entries):
         paths = ", ".join(download.path for download in downloads)
         configs = ", ".join(map(str, config_files(workflow.config_settings.configfiles)))
         if any(each in list(sources(Warming())) for each in downloads):
-            configs += " and docs/warming.md"
+            configs += " and docs/config.md"
         said.append(f"To supply its data, save {paths} from the addresses in {configs}.")
     return " ".join(said)
 

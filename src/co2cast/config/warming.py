@@ -24,11 +24,14 @@ _CALIBRATED = "FaIR's calibration 1.4.1"
 
 
 def _download(url: str, sha256: str, source: str, licence: str | None) -> Any:
-    """Return a default that stays out of the reference, where docs/warming.md has its address."""
+    """Return a default download, of which the reference shows only the address."""
     file = f"data/raw/{url.rpartition('/')[2]}"
     entry = {"url": url, "file": file, "sha256": sha256, "if_available": True}
     entry |= {"name": source, "source": source, "licence": licence}
-    return Field(default_factory=lambda: FetchedRelease.model_validate(entry))
+    return Field(
+        default_factory=lambda: FetchedRelease.model_validate(entry),
+        json_schema_extra={"address": url},
+    )
 
 
 def _read_as_it_is(entry: Release) -> Release:
@@ -42,8 +45,9 @@ ClimateFile = Annotated[Release, AfterValidator(_read_as_it_is)] | None
 
 
 class Warming(Section):
-    """Warming by the climate model FaIR. Each file is a path or a download, as in `releases`, and
-    is by default the download that docs/warming.md lists."""
+    """Warming by the climate model FaIR. Each file is a path or a download, as in `releases`. To
+    supply a default one yourself, save it in `data/raw` under the name that ends its address.
+    FaIR's files are under Apache 2.0, and the observed record under CC BY 4.0."""
 
     ssp: Text = "ssp245"
     """The scenario of `pathways` that a gas follows if the study does not forecast it."""

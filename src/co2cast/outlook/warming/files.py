@@ -1,4 +1,15 @@
-"""Reading the climate model's files, which have fixed layouts."""
+"""Reading the climate model's files, which have fixed layouts.
+
+    parameters        a row for each member, as FaIR's `override_defaults` takes it
+    species           as FaIR's `read_properties` takes it
+    history           scenario, variable, unit and years, in FaIR's units. Every scenario must
+                      agree on the years up to `history_until`
+    natural_forcing   Scenario, Variable and years to 2100, in W/m2
+    pathways          IAMC, for the region World, with FaIR's species after `Emissions|`
+    observed          time and GMST, in K above any baseline, with all of 1850-1900
+
+Neither `api.outlook` nor the fair package, as it is used here, downloads anything.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -86,15 +97,14 @@ def read_observed(settings: Warming) -> pd.Series:
 def _reading(settings: Warming, key: str) -> Iterator[pd.DataFrame]:
     """Yield the table under a key, and name the key and the file in any fault."""
     path = getattr(settings, key).path
-    place, layout = f"'outlook.warming.{key}': {path}", "See docs/warming.md for its layout."
+    place = f"'outlook.warming.{key}': {path}"
+    layout = f"`python -m pydoc {__name__}` gives its layout."
     try:
         yield pd.read_csv(locate(path)).dropna(how="all")
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     except FileNotFoundError:
-        raise InputError(
-            f"{place} does not exist. docs/warming.md says how to supply it."
-        ) from None
+        raise InputError(f"{place} does not exist. docs/config.md has its address.") from None
     except KeyError as error:
         raise InputError(f"{place} lacks a row or a column: {error.args[0]}. {layout}") from None
     except ValueError as error:

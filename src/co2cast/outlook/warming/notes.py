@@ -20,7 +20,7 @@ def left_out(settings: Warming) -> list[str]:
     lacks = "because the study lacks"
     if absent := settings.absent:
         keys = _and(f"'{key}'" for key in absent)
-        where = "docs/warming.md says how to supply them."
+        where = "docs/config.md has their addresses."
         return [f"Warming is left out, {lacks} the climate model's files for {keys}. {where}"]
     return [] if settings.observed else [f"Observed warming is left out, {lacks} its file."]
 
