@@ -18,8 +18,9 @@ CONTENDERS = 5  # a revision can make the peak of one of the highest few past ye
 
 def highest(quantity: Quantity, last: int, first: int = 0) -> Floats:
     """Return each path's highest value from the year `first` to the year `last`."""
-    known = quantity.known.loc[first:last]
-    past = known.index[np.argsort(known.to_numpy(), kind="stable")[-CONTENDERS:]]
+    known, values = quantity.known.index.to_numpy(), quantity.known.to_numpy()
+    within = (known >= first) & (known <= last)
+    past = known[within][np.argsort(values[within], kind="stable")[-CONTENDERS:]]
     years = [*past, *range(max(first, quantity.origin + 1), last + 1)]
     return quantity.over(years).max(axis=1, initial=-np.inf)
 

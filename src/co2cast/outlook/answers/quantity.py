@@ -45,9 +45,11 @@ class Quantity:
     def over(self, years: Sequence[int]) -> Floats:
         """Return (path, year) in any years. A past one with no value has that of the one before."""
         values = self.ahead[:, (np.array(years, int) - self.origin - 1).clip(min=0)]
+        known = self.known.dropna() if self.known.hasnans else self.known
+        latest = np.append(np.nan, known.to_numpy())[known.index.searchsorted(years, "right")]
         for position, year in enumerate(years):
             if year <= self.origin:
-                values[:, position] = self.known.asof(year) + self.revision(year)
+                values[:, position] = latest[position] + self.revision(year)
         return values
 
     def scaled(self, past: pd.Series | float, ahead: Floats | float, unit: str) -> "Quantity":

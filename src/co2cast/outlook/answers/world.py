@@ -36,9 +36,11 @@ def world_emissions(quantities: Quantities, scenario: Scenario) -> WorldEmission
         """A year or two between the data's last and the origin lie on a straight line."""
         known = known.dropna()
         years = range(known.index[0], panel.origin + ahead.shape[1] + 1)
-        table = pd.DataFrame(np.nan, range(len(ahead)), years)
-        table[known.index], table[list(years[-ahead.shape[1] :])] = known.to_numpy(), ahead
-        return table.interpolate(axis=1) if table.iloc[0].hasnans else table
+        before = range(known.index[0], known.index[-1] + 1)
+        past = np.tile(np.interp(before, known.index, known), (len(ahead), 1))
+        steps = len(years) - len(before) - ahead.shape[1] + 1
+        between = np.linspace(past[:, -1], ahead[:, 0], steps, endpoint=False, axis=1)[:, 1:]
+        return pd.DataFrame(np.hstack([past, between, ahead]), columns=years)
 
     land_use, gases = None, {}
     if budget:

@@ -117,13 +117,13 @@ def forecast_table(
     forecast: Forecast, panel: Panel, horizon: int, places: Iterable[str] | None = None
 ) -> pd.DataFrame:
     """Return country, period, the quantiles and the mean, for the places that have a forecast."""
-    summaries = {}
+    summaries, stated = {}, forecast.quantiles[:, :horizon]
+    stated = np.dstack([stated, mean_of_quantiles(stated)])
     for place in panel.history.columns if places is None else places:
-        stated = forecast.quantiles[panel.history.columns.get_loc(place), :horizon]
         if has_paths(forecast, panel, place):
             summaries[(place,)] = summarise(paths_of(forecast, panel, place)[:, :horizon])
         elif place not in forecast.declined:
-            summaries[(place,)] = np.column_stack([stated, mean_of_quantiles(stated)])
+            summaries[(place,)] = stated[panel.history.columns.get_loc(place)]
     return summary_table(summaries, ["country"], panel.origin + 1).dropna()
 
 

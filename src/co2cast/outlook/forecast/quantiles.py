@@ -8,6 +8,7 @@ from co2cast.arrays import Floats
 from co2cast.models.forecast import LEVELS
 
 _SCORES = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
 def quantiles_at(quantiles: Floats, scores: Floats) -> Floats:
@@ -24,10 +25,9 @@ def quantiles_at(quantiles: Floats, scores: Floats) -> Floats:
     sign = np.sign(quantiles[..., :1])
     logged = (quantiles * sign > 0).all(axis=-1, keepdims=True)
     sizes = np.exp(joined(np.log(np.where(logged, np.abs(quantiles), 1))))
-    return np.where(logged, sign * sizes, joined(quantiles))
+    return sign * sizes if logged.all() else np.where(logged, sign * sizes, joined(quantiles))
 
 
 def mean_of_quantiles(quantiles: Floats) -> Floats:
     """Integrate `quantiles_at` by Gauss-Hermite quadrature."""
-    nodes, weights = np.polynomial.hermite_e.hermegauss(21)
-    return quantiles_at(quantiles, nodes) @ weights / weights.sum()
+    return quantiles_at(quantiles, _NODES) @ _WEIGHTS / _WEIGHTS.sum()

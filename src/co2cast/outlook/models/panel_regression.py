@@ -19,6 +19,8 @@ from co2cast.outlook.models.examples import Examples, PastErrors
 from co2cast.outlook.panel.eligibility import LONGEST_LAG, years_behind
 from co2cast.streams import stream
 
+AT_ONCE = 16  # series whose shared shocks are worked out together, in one pass over the memory
+
 State = dict[str, Floats]
 Terms = dict[str, Floats]
 Prior = Mapping[str, tuple[float, float]]  # mean and standard deviation, by a term's first word
@@ -78,6 +80,7 @@ class Simulation:
         self.root = np.linalg.cholesky(brownian_covariance(LONGEST_LAG + horizon, self.hurst))
         shape = (len(self.root), fit.loadings.shape[1], (paths + 1) // 2)
         self.common = stream(seed, "common").standard_normal(shape, np.float32)
+        self._block, self._shared = -1, np.empty(0)
 
     def start(self, columns: Integers) -> tuple[State, Floats]:
         """Return some series' state, and how far each year lies ahead of their last ones."""
@@ -89,20 +92,30 @@ class Simulation:
         coefficients = np.array([self.coefficients[name] for name in terms])
         return np.stack(list(terms.values()), axis=-1) @ coefficients
 
-    def errors(self, columns: Integers) -> Floats:
-        """Draw standard t errors, in pairs of opposite sign."""
-        loadings, errors = self.fit.loadings[columns], []
-        shared = (loadings.astype(np.float32) @ self.common).swapaxes(0, 1)
-        for column, loading, common in zip(columns, loadings, shared, strict=True):
+    def errors(self, columns: Integers, limits: tuple[float, float]) -> Floats:
+        """Draw standard t errors, in pairs of opposite sign, and cut them off at the limits."""
+        half = self.common.shape[-1]
+        errors = np.empty((len(columns), self.horizon, 2 * half))
+        for column, own in zip(columns, errors, strict=True):
             rng, lag = stream(self.seed, "series", self.fit.series[column]), self.fit.lag[column]
-            spread = np.sqrt(DF / rng.chisquare(DF, common.shape[1]))
-            shocks = common + np.sqrt(1 - loading @ loading) * rng.standard_normal(common.shape)
+            spread, loading = np.sqrt(DF / rng.chisquare(DF, half)), self.fit.loadings[column]
+            shocks = rng.standard_normal((len(self.root), half))
+            shocks *= np.sqrt(1 - loading @ loading)
+            shocks += self._shared_shocks(column)
             # The motion starts LONGEST_LAG years before the origin, and a series joins it in its
             # own last year. Series that end early thus meet the same shock in the same year.
             joined = self.root[LONGEST_LAG - lag - 1] if lag < LONGEST_LAG else 0
             ahead = lag + np.arange(1.0, self.horizon + 1)[:, None]
-            errors.append((self.root[LONGEST_LAG:] - joined) / ahead**self.hurst @ shocks * spread)
-        return np.concatenate([errors, np.negative(errors)], axis=-1)[..., : self.count]
+            motion = (self.root[LONGEST_LAG:] - joined) / ahead**self.hurst @ shocks
+            np.negative(np.multiply(motion, spread, out=own[:, :half]), out=own[:, half:])
+        return errors.clip(*limits, out=errors)[..., : self.count]
+
+    def _shared_shocks(self, column: int) -> Floats:
+        block, place = divmod(column, AT_ONCE)
+        if block != self._block:
+            loadings = self.fit.loadings[block * AT_ONCE :][:AT_ONCE].astype(np.float32)
+            self._block, self._shared = block, loadings @ self.common
+        return self._shared[:, place]
 
 
 def brownian_covariance(years: int, hurst: float) -> Floats:

@@ -82,11 +82,11 @@ def lone_zeros(table: pd.DataFrame) -> pd.DataFrame:
 
     A series that dwindles to zero, rises from it or passes through it has none.
     """
-    lone = pd.DataFrame(False, table.index, table.columns)
-    for code in table.columns[(table == 0).any()]:
-        known = table[code].dropna()
-        lone.loc[known.index[_lone_positions(known.to_numpy())], code] = True
-    return lone
+    values, lone = table.to_numpy(float), np.zeros(table.shape, bool)
+    for column in np.flatnonzero((values == 0).any(axis=0)):
+        known = np.flatnonzero(~np.isnan(values[:, column]))
+        lone[known[_lone_positions(values[known, column])], column] = True
+    return pd.DataFrame(lone, *table.axes)
 
 
 def _lone_positions(values: Floats) -> list[int]:

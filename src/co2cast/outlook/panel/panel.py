@@ -65,7 +65,7 @@ class Panel:
         """Return the panel as it stood at the end of a year. It holds nothing later."""
         source = self.source.until(year)
         if year == self.origin:
-            return replace(self, source=source)
+            return self if source is self.source else replace(self, source=source)
         return Panel.build(source, self.plan, year)
 
     def of_series(self, series: pd.DataFrame) -> "Panel":

@@ -12,6 +12,7 @@ all its members.
 import numpy as np
 import pandas as pd
 
+from co2cast.arrays import Floats
 from co2cast.core.errors import listing
 from co2cast.core.subtotals import resolution, rounding
 from co2cast.outlook.panel.eligibility import CONSTANT, ENDED, LONGEST_LAG, skip_reasons
@@ -21,16 +22,30 @@ NEGLIGIBLE = 0.005  # the share of a sum that may be missing
 
 def shares(members: pd.DataFrame) -> pd.DataFrame:
     """Return each member's share of the sum of sizes. In a gap, that of the years next to it."""
-    size = members.abs()
-    gross = np.fmax(size.ffill(), size.bfill()).sum(axis=1)
-    share = size.div(gross.where(gross > 0, 1), axis=0)
-    return np.fmax(share.ffill(), share.bfill())
+    return pd.DataFrame(_shares(members.to_numpy(float)), *members.axes)
+
+
+def _shares(values: Floats) -> Floats:
+    size = np.abs(values)
+    gross = np.nansum(_larger_neighbour(size), axis=1, keepdims=True)
+    return _larger_neighbour(size / np.where(gross > 0, gross, 1))
+
+
+def _larger_neighbour(values: Floats) -> Floats:
+    """Fill each column's gaps with the larger of the values before and after them."""
+    rows, columns = np.indices(values.shape, sparse=True)
+
+    def carried(table: Floats) -> Floats:
+        return table[np.maximum.accumulate(rows * ~np.isnan(table)), columns]
+
+    return np.fmax(carried(values), carried(values[::-1])[::-1])
 
 
 def observed_sum(members: pd.DataFrame) -> pd.Series:
     """Sum the members, in the years for which hardly any of the sum is missing."""
-    missing = shares(members).where(members.isna()).sum(axis=1)
-    return members.sum(axis=1, min_count=1).where(missing <= NEGLIGIBLE)
+    gaps = np.isnan(values := members.to_numpy(float))
+    known = (np.nansum(_shares(values) * gaps, axis=1) <= NEGLIGIBLE) & ~gaps.all(axis=1)
+    return pd.Series(np.where(known, np.nansum(values, axis=1), np.nan), members.index)
 
 
 def missing_members(members: pd.DataFrame, year: int) -> list[str]:
@@ -46,6 +61,8 @@ def sum_skip_reason(members: pd.DataFrame, names: pd.Series) -> str:
     A member that is constant stays so. Others that cannot be forecast must be negligible.
     """
     reasons = skip_reasons(members)
+    if set(reasons) == {""}:
+        return ""
     lacking = shares(members).iloc[-1][~reasons.isin(["", CONSTANT])].sort_values(ascending=False)
     if lacking.sum() <= NEGLIGIBLE and (reasons != ENDED).any():
         return ""
@@ -58,10 +75,11 @@ def absorbed(members: pd.DataFrame, total: pd.Series) -> pd.DataFrame:
 
     That total holds whatever there was of them.
     """
-    known = members.notna()
-    ended = ~known.iloc[-LONGEST_LAG - 1 :].any()
-    outside = ~known.cummax() | (~known[::-1].cummax()[::-1] & ended)
-    return members.mask(outside & total.notna().to_numpy()[:, None], 0)
+    known = ~np.isnan(values := members.to_numpy(float))
+    ended = ~known[-LONGEST_LAG - 1 :].any(axis=0)
+    outside = (known.cumsum(axis=0) == 0) | ((known[::-1].cumsum(axis=0) == 0)[::-1] & ended)
+    zero = outside & total.notna().to_numpy()[:, None]
+    return pd.DataFrame(np.where(zero, 0, values), *members.axes)
 
 
 def unallocated(total: pd.Series, members: pd.DataFrame) -> pd.Series:

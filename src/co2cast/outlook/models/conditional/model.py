@@ -31,7 +31,7 @@ from co2cast.streams import stream
 MEMORY, HALF_LIFE = 40, 20  # years: older outcomes are left out, and old ones count less
 LEAST_STEPS = 3  # yearly changes behind an example
 MOST_CELLS = 4_000_000  # examples times terms. Past it, a sample of the examples is used
-LARGEST_ERROR = 8  # in scales
+ERROR_LIMITS = (-8, 8)  # in scales
 
 
 class ConditionalModel(Simulation):
@@ -54,7 +54,7 @@ class ConditionalModel(Simulation):
         x, w, z = terms.terms(past, before, years, len(past.level) - 1 - examples.start - years)
         u = terms.surprise(past, before, years, np.exp(examples.at_end(state["emissions"])))
         x |= {key: u * values for key, values in w.items()}
-        z["scale_shock"] = terms.shock(past, before, years, u)
+        z["scale_shock"] = past.shares * terms.shock(before, years, u)
         # Large emitters count for more, and the weights add up to the effective number of examples.
         importance = np.sqrt(before["size"])
         importance *= importance.sum() / before["size"].sum(initial=1e-300)
@@ -72,7 +72,14 @@ class ConditionalModel(Simulation):
         state, ahead = self.start(columns)
         x, w, z = (self.linear(block) for block in terms.terms(self.past, state, ahead))
         state, ahead = {key: values[..., None] for key, values in state.items()}, ahead[..., None]
-        u = terms.surprise(self.past, state, ahead, emissions.T)
-        z += self.coefficients["scale_shock"] * terms.shock(self.past, state, ahead, u)
-        errors = self.errors(columns).clip(-LARGEST_ERROR, LARGEST_ERROR)
-        return np.moveaxis(state["level"] + x + u * w + np.exp(z) * errors, -1, 0)
+        # All the quantities are of one series, and in most cases last seen in the same year.
+        alike = slice(1) if (ahead == ahead[0]).all() else slice(None)
+        of_series, ahead = {key: values[alike] for key, values in state.items()}, ahead[alike]
+        u = terms.surprise(self.past, of_series, ahead, emissions.T)
+        if self.past.shares:
+            z += self.coefficients["scale_shock"] * terms.shock(of_series, ahead, u)
+        # level + x + u w + exp(z) e, worked out in place: the answers spend their time here.
+        x += state["level"]
+        x += np.multiply(u, w, out=w)
+        x += np.multiply(np.exp(z, out=z), self.errors(columns, ERROR_LIMITS), out=z)
+        return np.moveaxis(x, -1, 0)

@@ -96,7 +96,9 @@ class ShareModel:
         latest = self.latest(code)
         if latest is None:
             return np.eye(len(self.parts.names))[-1, :, None] * total[:, None]
-        return self._add_up(code, np.tile(latest[:, None], (len(total), 1, total.shape[1])), total)
+        shares = self._blank(*total.shape)
+        shares[:] = latest[:, None]
+        return self._add_up(code, shares, total)
 
     def draw(self, code: str, total: Floats, published: Floats, may_start: bool) -> Floats:
         """Split a series' (path, year) into (path, component, year).
@@ -107,7 +109,7 @@ class ShareModel:
         if latest is None:
             return self.constant(code, total)
         place, rng = self.parts.total.columns.get_loc(code), stream(self.seed, "shares", code)
-        shares = np.zeros((len(total), len(latest), self.horizon))
+        shares = self._blank(len(total), self.horizon)
         gross = self.gross[self.gross[:, place] > 0, place][-1]
         for kind in np.flatnonzero((latest[:-1] == 0) & (may_start and bool(self.starts))):
             followed = np.minimum(np.arange(self.horizon), START_YEARS - 1)
@@ -128,6 +130,10 @@ class ShareModel:
         np.copyto(shares, latest[:, None], where=~shares.any(axis=1, keepdims=True))
         return self._add_up(code, shares, total)
 
+    def _blank(self, paths: int, years: int) -> Floats:
+        """Return zeros as (path, component, year), with a year's paths side by side in memory."""
+        return np.moveaxis(np.zeros((len(self.parts.names), years, paths)), -1, 0)
+
     def _add_up(self, code: str, shares: Floats, total: Floats) -> Floats:
         """Turn shares of the gross amount into amounts that add up to the total, in place.
 
@@ -135,13 +141,14 @@ class ShareModel:
         that tells, and the nearer it stays to the last one. What is then missing is spread by size.
         """
         gross = self.gross[:, self.parts.total.columns.get_loc(code)]
-        for share, whole in zip(np.moveaxis(shares, -1, 0), total.T[..., None], strict=True):
-            share /= np.abs(share).sum(axis=1, keepdims=True)
-            net = share.sum(axis=1, keepdims=True)
-            doubt = (1 - np.abs(net)) ** 2 / 4
-            amount = (np.abs(whole * net) + doubt * gross[gross > 0][-1]) / (net**2 + doubt)
-            share[:] = amount * share + (whole - amount * net) * np.abs(share)
-        return shares
+        size, whole = np.abs(shares), total[:, None]
+        scale = size.sum(axis=1, keepdims=True)
+        net = shares.sum(axis=1, keepdims=True) / scale
+        doubt = (1 - np.abs(net)) ** 2 / 4
+        amount = (np.abs(whole * net) + doubt * gross[gross > 0][-1]) / (net**2 + doubt)
+        shares *= amount / scale
+        size *= (whole - amount * net) / scale
+        return np.add(shares, size, out=shares)
 
 
 @dataclass(frozen=True)

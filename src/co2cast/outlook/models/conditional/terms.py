@@ -156,11 +156,12 @@ def terms(
 
 def surprise(past: Quantities, state: State, horizon: Floats, emissions: Floats) -> Floats:
     """Return u, given the emissions `horizon` years on. It is 0 if they did not start positive."""
-    change = np.log(emissions.clip(min=1e-30)) - state["emissions"]
-    beyond_trend = change - damped(horizon, past.damping) * state["emissions_trend"]
-    return np.nan_to_num(beyond_trend).clip(-LARGEST_SURPRISE, LARGEST_SURPRISE)
+    expected = state["emissions"] + damped(horizon, past.damping) * state["emissions_trend"]
+    beyond_trend = np.log(emissions.clip(min=1e-30)) - expected
+    beyond_trend[np.isnan(beyond_trend)] = 0
+    return beyond_trend.clip(-LARGEST_SURPRISE, LARGEST_SURPRISE, out=beyond_trend)
 
 
-def shock(past: Quantities, state: State, horizon: Floats, u: Floats) -> Floats:
-    """Return the last term of z, which grows with u in multiples of the emissions' usual move."""
-    return past.shares * np.log1p((u / state["emissions_volatility"]) ** 2 / horizon) / 2
+def shock(state: State, horizon: Floats, u: Floats) -> Floats:
+    """Return a share's last term of z, which grows with u in multiples of the usual move."""
+    return np.log(1 + u**2 / (state["emissions_volatility"] ** 2 * horizon)) / 2

@@ -93,11 +93,12 @@ class PathSampler(Simulation):
         columns = self.fit.series.get_indexer(series)
         state, ahead = self.start(columns)
         paths = np.exp(self.linear(terms.scale_terms(state, ahead)))
-        paths *= self.errors(columns).clip(*ERROR_LIMITS)
+        paths *= self.errors(columns, ERROR_LIMITS)
         paths += self.linear(terms.centre_terms(state, ahead))
         if "pace" in state:
             paths += self.clean_power(series)
-        return paths + self.shift + state["level"][..., None]
+        paths += self.shift
+        return np.add(paths, state["level"][..., None], out=paths)
 
     def clean_power(self, series: pd.Index | list[str]) -> Floats:
         """Return what clean power adds to those logs. Nothing else in them depends on its pace."""
