@@ -42,8 +42,8 @@ include: "workflow/rules/unknown.smk"
 
 
 onstart:
-    start_forks()
     pending = list(workflow.dag.needrun_jobs())
+    start_forks(pending)
     check_pending_studies(pending)
     prepare_rendering(pending)
 

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 
 from co2cast.core.errors import InputError, naming, suggest
 from co2cast.files import replacing
+from co2cast.pipeline.deferred import deferred
 from co2cast.pipeline.home import HOME, config_files
 from co2cast.pipeline.targets import ASKED
 
@@ -269,8 +270,9 @@ def _profiles(chosen: str | None) -> list[Path | str]:
 
 
 def _snakemake(arguments: list[str], folder: Path) -> int:
-    from snakemake.cli import args_to_api, parse_args
-    from snakemake.exceptions import print_exception
+    with deferred("pandas"):  # the SLURM plugin imports it for a report that few ask for
+        from snakemake.cli import args_to_api, parse_args
+        from snakemake.exceptions import print_exception
 
     gc.freeze()
     gc.enable()

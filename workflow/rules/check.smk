@@ -6,7 +6,6 @@
 # ancient() help: while a job upstream has to run, Snakemake overlooks changed params downstream.
 
 import json
-from collections import defaultdict
 
 from co2cast.config.study import PARTS
 from co2cast.pipeline.checks import PENDING_PARTS, check_study

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import contextmanager
 from functools import reduce
@@ -14,6 +15,7 @@ from pydantic_core import to_jsonable_python
 from snakemake.utils import update_config
 
 from co2cast.config.load import read_yaml, validate
+from co2cast.config.peers import libraries
 from co2cast.config.releases import name_of, release_label
 from co2cast.core.errors import InputError
 from co2cast.pipeline.fingerprint import checksum, fingerprint
@@ -29,12 +31,15 @@ if shlex.quote(sys.executable) != sys.executable:
 shell.prefix(f"{sys.executable} -P -m co2cast.pipeline.launch ")
 
 
-def start_forks():
+def start_forks(jobs):
     """On one machine, jobs are forked from a process that has done their imports."""
     from co2cast.pipeline import forks
 
     if workflow.local_exec:
-        forks.start()
+        late = defaultdict(dict)
+        for given in (each for job in jobs for each in job.params):
+            late[str(HOME / "scripts" / f"{given['script']}.py")] |= dict.fromkeys(given["loads"])
+        forks.start({script: list(modules) for script, modules in late.items()})
 
 
 @contextmanager
@@ -121,12 +126,13 @@ def cover(wildcards):
     return study.model_dump(include={"title", "authors", "date"}) | {"release": release}
 
 
-def arguments(script, *keys, code=(), watch=(), **others):
+def arguments(script, *keys, code=(), watch=(), loads=(), **others):
     """A rule's one param: the named arguments of scripts/<script>.py, and its code's fingerprint.
 
     A key such as "deck.lag" arrives as `lag`. `code` lists Python files that the script loads by
     name. `watch` lists files that a user can replace, since Snakemake misses one with an older
-    date. These two and `others` are values, or functions of the wildcards.
+    date. `loads` lists slow modules that the job will import late, for the fork server to have
+    ready. These three and `others` are values, or functions of the wildcards.
 
     Separate params would not do: Snakemake compares them as a set, and misses two values that swap.
     """
@@ -138,7 +144,9 @@ def arguments(script, *keys, code=(), watch=(), **others):
 
         modules = [HOME / "scripts" / f"{script}.py", *value(code)]
         return {
+            "script": script,
             "code": [fingerprint(Path(module)) for module in modules],
+            "loads": list(value(loads)),
             "watch": [checksum(Path(file)) for file in value(watch)],
             **to_jsonable_python({name: value(given) for name, given in named.items()}),
         }

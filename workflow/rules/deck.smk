@@ -1,5 +1,7 @@
 # The deck: the 2022 analysis, as published and corrected.
 
+from co2cast.deck.limits import BASELINES
+
 DECK = "results/{study}/deck"
 DECK_DESIGNS = ["basic", "lagged"]
 DECK_JOINED = ["trend", "gprior", "inclusion", "coefficients", "masks"]
@@ -310,7 +312,13 @@ rule deck_baselines:
         mem_mb=growing(400),
         runtime=growing(3),
     params:
-        arguments("deck/baselines", "deck.lag", "deck.test_years", "deck.shards"),
+        arguments(
+            "deck/baselines",
+            "deck.lag",
+            "deck.test_years",
+            "deck.shards",
+            loads=libraries(BASELINES),
+        ),
     script:
         "../../scripts/deck/baselines.py"
 

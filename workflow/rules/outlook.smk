@@ -199,6 +199,7 @@ rule outlook_model:
             "outlook/model",
             "outlook.span",
             code=model_files(model_of(wildcards)),
+            loads=libraries([wildcards.model]),
             function=model_of(wildcards).text,
             seed=CONFIG.seed,
             **of_turn(wildcards),

@@ -124,7 +124,13 @@ rule regression_baselines:
             regression_minutes(lambda block: 1 + 10 * ("auto_arima" in block.baselines))
         ),
     params:
-        arguments("regression/baselines", "country", "response", settings=baseline_keys),
+        arguments(
+            "regression/baselines",
+            "country",
+            "response",
+            settings=baseline_keys,
+            loads=lambda wildcards: libraries(regression_of(wildcards).baselines),
+        ),
     script:
         "../../scripts/regression/baselines.py"
 
@@ -168,7 +174,13 @@ rule regression_scores:
         mem_mb=growing(600),
         runtime=growing(3),
     params:
-        arguments("regression/scores", "country", "response", settings=baseline_keys),
+        arguments(
+            "regression/scores",
+            "country",
+            "response",
+            settings=baseline_keys,
+            loads=lambda wildcards: libraries(regression_of(wildcards).baselines),
+        ),
     script:
         "../../scripts/regression/scores.py"
 

@@ -1,5 +1,6 @@
 """The standard forecasting methods that the models of every part are measured against."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 AnnualPeer = Literal["naive", "drift", "auto_theta", "auto_ets", "auto_arima"]
@@ -21,3 +22,9 @@ PEERS: dict[str, About] = {
     "auto_ets": About("ETS", 2),
     "auto_arima": About("ARIMA", 40),
 }
+
+
+def libraries(methods: Iterable[str]) -> list[str]:
+    """Return what these methods will import, in steps of under a second."""
+    automatic = any(name in PEERS and name.startswith("auto_") for name in methods)
+    return ["scipy.stats", "statsmodels.api", "statsforecast.models"] * automatic

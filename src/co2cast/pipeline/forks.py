@@ -19,7 +19,7 @@ import struct
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,13 +28,15 @@ from co2cast.pipeline.launch import ADDRESS, THREADS, run_script
 
 # Only these are imported ahead of a job. Importing them changes no result.
 SHARED = {"co2cast", "snakemake", "numpy", "pandas", "pyarrow", "scipy", "matplotlib", "pydantic"}
-SHARED |= {"statsforecast", "arviz_stats", "pycountry"}
+SHARED |= {"statsforecast", "statsmodels", "arviz_stats", "pycountry"}
 
 
-def start() -> None:
+def start(scripts: Mapping[str, Sequence[str]]) -> None:
     """Start the server for this process's jobs, unless they are better off on their own.
 
-    Forking after these imports is safe on Linux alone, and they would count against `ulimit -v`.
+    `scripts` are those that will run, each with the modules that it imports late. The server imports
+    what they need while it is idle. Forking after that is safe on Linux alone, and the imports
+    would count against `ulimit -v`.
     """
     os.environ.pop(ADDRESS, None)
     if sys.platform != "linux" or resource.getrlimit(resource.RLIMIT_AS)[0] >= 0:
@@ -45,7 +47,7 @@ def start() -> None:
         listener.listen(1024)
         threads = dict.fromkeys([THREADS, "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
         server = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
+            [sys.executable, "-P", "-m", __name__, str(listener.fileno()), json.dumps(scripts)],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
             env=os.environ | threads,
@@ -54,14 +56,22 @@ def start() -> None:
     atexit.register(server.communicate)
 
 
-def serve(listener: socket.socket) -> tuple[dict[str, Any], list[int], int] | None:
+def serve(listener: socket.socket, scripts: Mapping[str, Sequence[str]]) -> tuple[dict[str, Any], list[int], int] | None:
     """Serve until the run ends. In a forked child, return its job, its streams and its pipe."""
     running: dict[int, tuple[int, socket.socket, str]] = {}  # by the pipe that closes as it ends
-    needs: dict[str, set[str]] = defaultdict(set)  # by script, what its jobs went on to import
+    needs: dict[str, set[str]] = defaultdict(set)  # by script, what its jobs import late
+    for path, late in scripts.items():
+        needs[Path(path).name].update(late)
+    ahead = [name for late in scripts.values() for name in late]
+    ahead += [name for path in scripts for name in _imports_of(Path(path))]
     watched: set[socket.socket] = set()
     while sys.stdin not in (
-        ready := select.select([sys.stdin, listener, *running, *watched], [], [])[0]
+        ready := select.select(
+            [sys.stdin, listener, *running, *watched], [], [], 0 if ahead else None
+        )[0]
     ):
+        if not ready:
+            _import([ahead.pop(0)])
         for pipe, (pid, client, script) in list(running.items()):
             if client in ready:  # Snakemake has killed the process that waits for this job
                 watched.remove(client)
@@ -161,6 +171,6 @@ def _become(job: dict[str, Any], streams: list[int], pipe: int) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the run, and that ends this
     gc.disable()
-    if forked := serve(socket.socket(fileno=int(sys.argv[1]))):
+    if forked := serve(socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])):
         _become(*forked)
     os._exit(0)
