@@ -8,6 +8,8 @@ from filelock import FileLock
 from helpers import ROOT, co2cast, shell
 from small_study import create, planned
 
+from co2cast.pipeline.deferred import deferred
+
 
 def test_init_writes_a_config_and_never_overwrites_one(tmp_path):
     assert "co2cast run" in co2cast(tmp_path, "init")
@@ -72,3 +74,13 @@ def test_asking_for_what_is_not_there_is_a_short_error(tmp_path, arguments, mess
 def test_a_folder_in_use_cannot_be_unlocked(tmp_path):
     with FileLock(tmp_path / ".snakemake/co2cast.lock"):
         assert "Another run" in co2cast(tmp_path, "run", "--unlock", succeeds=False)
+
+
+def test_a_deferred_import_happens_at_the_first_use(tmp_path, monkeypatch):
+    (tmp_path / "heavy.py").write_text("answer = 42\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with deferred("heavy"):
+        import heavy
+    assert "heavy" not in sys.modules
+    assert heavy.answer == 42
+    assert sys.modules.pop("heavy").answer == 42

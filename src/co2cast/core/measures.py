@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import pycountry
@@ -121,9 +120,8 @@ def _sized(expression: str, power: int) -> Unit:
     return UNKNOWN
 
 
-@cache
 def _registry() -> Any:
     """Load pint when a word first needs it. Metric masses, people and money do not."""
-    import pint
+    from co2cast.core.registry import REGISTRY
 
-    return pint.UnitRegistry()
+    return REGISTRY

@@ -34,9 +34,9 @@ SHARED |= {"statsforecast", "statsmodels", "arviz_stats", "pycountry"}
 def start(scripts: Mapping[str, Sequence[str]]) -> None:
     """Start the server for this process's jobs, unless they are better off on their own.
 
-    `scripts` are those that will run, each with the modules that it imports late. The server imports
-    what they need while it is idle. Forking after that is safe on Linux alone, and the imports
-    would count against `ulimit -v`.
+    `scripts` are those that will run, each with the modules that it imports late. The server
+    imports what they need while it is idle. Forking after that is safe on Linux alone, and the
+    imports would count against `ulimit -v`.
     """
     os.environ.pop(ADDRESS, None)
     if sys.platform != "linux" or resource.getrlimit(resource.RLIMIT_AS)[0] >= 0:
@@ -46,17 +46,21 @@ def start(scripts: Mapping[str, Sequence[str]]) -> None:
         listener.bind(f"\0{address}")
         listener.listen(1024)
         threads = dict.fromkeys([THREADS, "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+        # Arrays of paths come and go, and each would be asked of the system and cleared anew.
+        memory = {"MALLOC_TOP_PAD_": str(2**25), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
         server = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(listener.fileno()), json.dumps(scripts)],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=os.environ | threads,
+            env=memory | os.environ | threads,
         )
     os.environ[ADDRESS] = address
     atexit.register(server.communicate)
 
 
-def serve(listener: socket.socket, scripts: Mapping[str, Sequence[str]]) -> tuple[dict[str, Any], list[int], int] | None:
+def serve(
+    listener: socket.socket, scripts: Mapping[str, Sequence[str]]
+) -> tuple[dict[str, Any], list[int], int] | None:
     """Serve until the run ends. In a forked child, return its job, its streams and its pipe."""
     running: dict[int, tuple[int, socket.socket, str]] = {}  # by the pipe that closes as it ends
     needs: dict[str, set[str]] = defaultdict(set)  # by script, what its jobs import late

@@ -80,7 +80,7 @@ class Simulation:
         self.root = np.linalg.cholesky(brownian_covariance(LONGEST_LAG + horizon, self.hurst))
         shape = (len(self.root), fit.loadings.shape[1], (paths + 1) // 2)
         self.common = stream(seed, "common").standard_normal(shape, np.float32)
-        self._block, self._shared = -1, np.empty(0)
+        self._block = -1
 
     def start(self, columns: Integers) -> tuple[State, Floats]:
         """Return some series' state, and how far each year lies ahead of their last ones."""
@@ -114,7 +114,8 @@ class Simulation:
         block, place = divmod(column, AT_ONCE)
         if block != self._block:
             loadings = self.fit.loadings[block * AT_ONCE :][:AT_ONCE].astype(np.float32)
-            self._block, self._shared = block, loadings @ self.common
+            self._block = block
+            self._shared: np.ndarray = loadings @ self.common
         return self._shared[:, place]
 
 

@@ -33,7 +33,7 @@ def _shares(values: Floats) -> Floats:
 
 def _larger_neighbour(values: Floats) -> Floats:
     """Fill each column's gaps with the larger of the values before and after them."""
-    rows, columns = np.indices(values.shape, sparse=True)
+    rows, columns = np.arange(len(values))[:, None], np.arange(values.shape[1])
 
     def carried(table: Floats) -> Floats:
         return table[np.maximum.accumulate(rows * ~np.isnan(table)), columns]
