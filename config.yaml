@@ -2,7 +2,7 @@
 seed: 4444
 
 studies:
-  # Today's outlook, from the Global Carbon Budget. docs/world.md describes it.
+  # Today's outlook, from the Global Carbon Budget. docs/outlook.md describes it.
   world:
     title: "Fossil CO2 emissions: the world outlook"
     releases: # oldest first. The last that can be had is the study's data
@@ -155,12 +155,13 @@ studies:
           licence: CC-BY-4.0
           if_available: true
       components: [coal, oil, gas, cement]
+      rest: flaring, and other processes such as making lime
       pledges: data/pledges/pledges.csv
       scenarios: # assumptions, with no probability of their own
         Pledges met: {pledges: met}
         Clean power at twice its pace: {clean_power: {World: 2}}
         Growth one point lower: {gdp_growth: {World: {change: -1}}}
-      projections: # docs/projections.md shows how to add the IEA's
+      projections: # docs/what-if.md shows how to add the IEA's
         - name: RCMIP (SSPs)
           url: https://raw.githubusercontent.com/chrisroadmap/fair-calibrate/a339c8028bcc095c850f074e45590afaa3216f93/data/emissions/rcmip-5-1-0-corrected-nox.csv
           file: data/raw/rcmip-5-1-0-corrected-nox.csv
@@ -181,9 +182,10 @@ studies:
           sha256: b9d0223a8b2669a2090603fe6a9bdf60f1b42359caeda0b985e0e044a2e17687
           if_available: true
       gases: [ch4, n2o, fgas]
-      warming: {} # FaIR's calibrated ensemble. docs/warming.md lists its downloads
+      warming: {} # FaIR's calibrated ensemble. src/co2cast/config/warming.py lists its downloads
       carbon_budget:
-        budgets: {1.5: 170, 1.7: 525, 2: 1055} # Gt CO2 by °C, at 50% likelihood
+        budgets: {1.5: 170, 1.7: 525, 2: 1055} # Gt CO2 by °C
+        likelihood: 50 # per cent
         first_year: 2026
         land_use: land_use
         net_fossil: fossil_net
@@ -201,6 +203,13 @@ studies:
                CHE, TUR, GBR, USA]
         BRICS: [BRA, RUS, IND, CHN, ZAF] # the five members from before 2024
         ASEAN: [BRN, KHM, IDN, LAO, MYS, MMR, PHL, SGP, THA, VNM] # the ten from before 2025
+        Africa: [Africa] # the continents, as the UN draws them
+        Asia: [Asia]
+        Europe: [Europe]
+        North America: [North America]
+        South America: [South America]
+        Oceania: [Oceania]
+      map: {} # Natural Earth's shapes, which are downloaded
       briefs: [World, CHN, USA, European Union, IND]
 
   # The exact replication of Wang and Kochanski (2022). The World Bank has since retired its CO2

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shapefile
 from helpers import ROOT
 
 from co2cast import api
 from co2cast.documents.facts import write_facts
 from co2cast.outlook.documents.facts import outlook_facts
+from co2cast.outlook.documents.maps import describe_map
 from co2cast.outlook.documents.page import render_page
 from co2cast.outlook.warming.tables import levels_table, yearly_table
 from co2cast.tables import read_table, write_table
@@ -24,6 +26,14 @@ HOSTILE = [
     "=1+1",
     "#eval(\"1\") $x$ ]] @a \\ {{< env HOME >}} 'q' a--b &",
     "Long" * 40,
+]
+SQUARES = [
+    ("KEN", "Kenya", 30, -10),
+    ("-99", "France", -10, 40),
+    ("USA", "United States", -110, 30),
+    ("CHN", "China", 90, 20),
+    ("CIV", "Côte d'Ivoire", -20, 0),
+    ("BRA", "Brazil", -60, -20),
 ]
 
 
@@ -72,8 +82,30 @@ def facts_of(tables, cover=COVER, **options):
         return json.loads(path.read_text(encoding="utf-8")) | {"cover": cover}
 
 
+@cache
+def facts_for(study):
+    """Return the facts of one of the studies below, which no test may change."""
+    return facts_of(study())
+
+
 def page_of(facts):
     return render_page([ROOT / "reports/outlook"], facts)
+
+
+def shapes_in(folder, squares=SQUARES):
+    """Write a shapefile of squares of 20 degrees, given by code, name and south-west corner."""
+    with shapefile.Writer(Path(folder, "squares"), encoding="latin-1") as file:
+        file.field("ISO_A3", "C")
+        file.field("NAME", "C")
+        for code, name, x, y in squares:
+            file.poly([[(x, y), (x, y + 20), (x + 20, y + 20), (x + 20, y), (x, y)]])
+            file.record(code, name)
+    return [Path(folder, f"squares.{ending}") for ending in ("shp", "dbf")]
+
+
+def with_map(facts):
+    with tempfile.TemporaryDirectory() as folder:
+        return facts | {"map": describe_map(facts, shapes_in(folder), "Squares")}
 
 
 @cache

@@ -17,11 +17,15 @@ def main(
     briefs: list[str],
     country: str | None,
     absent: list[str],
+    likelihood: float | None,
+    rest: str | None,
     out: Outputs,
 ) -> None:
     given = read_tables([*tables, *warming])
     given |= {f"scenarios/{path.stem}": read_table(path) for path in scenarios}
-    facts = outlook_facts(given, variables, briefs, country, read_tables(regression), absent)
+    facts = outlook_facts(
+        given, variables, briefs, country, read_tables(regression), absent, likelihood, rest
+    )
     write_facts(facts, out.facts)
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from report_tools import (
     HOSTILE,
     awkward,
     countries,
+    facts_for,
     facts_of,
     growing,
     page_of,
@@ -22,7 +24,10 @@ from report_tools import (
 )
 
 from co2cast.core.errors import InputError
+from co2cast.outlook.documents import facts as facts_module
+from co2cast.outlook.documents.cards import noted
 from co2cast.outlook.documents.charts import fan_chart
+from co2cast.outlook.documents.figures import draw_chart
 from co2cast.outlook.documents.notebook import plot_place
 from co2cast.outlook.documents.page import render_page
 from co2cast.outlook.documents.phrases import chance
@@ -35,8 +40,26 @@ LONG = {"horizon": 10, "origins": [2000, 2005, 2009]}
 
 def first_screen(facts):
     page = page_of(facts)
-    shown = page[page.index("<body>") : page.index('<div id="details">')]
+    shown = page[page.index("<body>") : page.index('<div class="slot" id="details">')]
     return " ".join(re.sub("<[^>]*>", " ", shown).split())
+
+
+def words_of(facts):
+    """All that a reader can see on any view."""
+    page = re.sub(
+        r"<(style|script|script type=.application/json[^>]*)>.*?</(style|script)>",
+        "",
+        page_of(facts),
+        flags=re.S,
+    )
+    return html.unescape(" ".join(re.sub("<[^>]*>", " ", page).split()))
+
+
+def view_of(facts, code):
+    """The text of one place's view, as the page has it without its script."""
+    page = page_of(facts | {"lead": code})
+    view = page.partition('<section data-page="place">')[2].partition("<section data-page=")[0]
+    return html.unescape(" ".join(re.sub("<[^>]*>", " ", view).split()))
 
 
 def with_verdict(tables, **cells):
@@ -78,7 +101,7 @@ def test_the_first_screen_is_in_plain_words_under_the_studys_cover():
 
 def test_it_leads_with_what_the_study_is_about(three):
     assert facts_of(three)["lead"] == "b"
-    assert facts_of(countries())["lead"] == "Total"
+    assert facts_for(countries)["lead"] == "Total"
     assert facts_of(countries(), briefs=["uk", "KEN"])["lead"] == "GBR"
     among_pledges = countries() | {"targets": countries()["targets"].drop(index=1)}
     assert facts_of(among_pledges)["lead"] == "KEN"
@@ -96,9 +119,15 @@ def test_a_ratio_has_no_leader_no_share_and_no_tonnes():
 @pytest.mark.parametrize(
     ("verdict", "words"),
     [
-        ({"outcome": "better", "ratio": 0.7}, "30% less error in the backtest than the next"),
-        ({"outcome": "unclear", "ratio": 0.9, "lower": 0.01, "upper": 282.54}, "could be chance."),
-        ({"outcome": "unclear", "ratio": 1.25}, "no change had 20% less error, though"),
+        ({"outcome": "better", "ratio": 0.7}, "with all 3 series counted alike, it had 30% less"),
+        (
+            {"outcome": "unclear", "ratio": 0.9, "lower": 0.01, "upper": 282.54},
+            "that could be chance.",
+        ),
+        (
+            {"outcome": "unclear", "ratio": 1.25},
+            "no change had 20% less error than this one, though",
+        ),
         ({"outcome": "worse", "ratio": 2}, "A simpler method did better"),
         ({"outcome": "worse", "ratio": 2, "rival": "mine"}, "Another method did better"),
         ({"outcome": "alone", "ratio": np.nan}, "No other method was tested"),
@@ -117,7 +146,7 @@ def test_the_model_listed_first_is_shown_even_if_it_lost():
     facts = facts_of(tables)
     median = tables["forecast"].query("country == 'a' and model == 'naive'")["q0.5"].iloc[-1]
     assert f"is {amount(median, 'Mt')}, about level with 2019" in facts["places"]["a"]["heading"]
-    assert "Another method did better in the backtest: the model “walk”" in first_screen(facts)
+    assert re.search("Another method did better.*the model “walk” had", first_screen(facts))
 
 
 def test_bad_calibration_is_on_each_card_and_takes_the_odds_out_of_the_headline(three):
@@ -130,19 +159,19 @@ def test_bad_calibration_is_on_each_card_and_takes_the_odds_out_of_the_headline(
 
 
 def test_sinks_zeros_and_series_without_a_forecast():
-    facts = facts_of(awkward())
+    facts = facts_for(awkward)
     sink, spent, flat = (facts["places"][code] for code in ("sink", "spent", "flat"))
     assert "%" not in sink["standing"] + sink["heading"].replace("80%", "")
     assert spent["direction"] == "Forecast to stay at 0 <i>t</i>"
     assert flat["heading"] == "There is no forecast: constant in its last 20 years."
     assert flat["numbers"] is None
-    missing = facts_of(countries())["places"]["CIV"]
+    missing = facts_for(countries)["places"]["CIV"]
     assert missing["chart"] is None
     assert "no values" in missing["heading"]
 
 
 def test_each_kind_of_target_gets_its_words():
-    cards = {card["country"]: card for card in facts_of(awkward())["targets"]}
+    cards = {card["country"]: card for card in facts_for(awkward)["targets"]}
     assert cards[HOSTILE[0]]["warnings"][-1] == "The backtest did not reach 16 years ahead."
     assert cards["<pair>/1"]["title"].endswith("in 2024, 100% below 1990")
     assert cards["<pair>/1"]["figure"] == "<1% chance"
@@ -152,12 +181,13 @@ def test_each_kind_of_target_gets_its_words():
 
 
 def test_a_pledge_has_its_source_and_its_caveat_and_some_have_no_chance():
-    facts = facts_of(countries())
+    facts = facts_for(countries)
     row = countries()["targets"].query("country == 'USA'").iloc[0]
     card = facts["places"]["USA"]["targets"][0]
     page = html.unescape(page_of(facts))
     beside = page[page.index(f">{card['title']}</h") :].partition("</article>")[0]
-    assert all(row[key] in beside for key in ("source", "url", "date", "scope", "note"))
+    assert all(row[key] in beside for key in ("source", "url", "date", "scope"))
+    assert row["note"] in view_of(facts, "USA")
     assert (card["status"], card["illustration"]) == ("withdrawn", False)
     assert facts["places"]["FRA"]["covered_by"] == ["European Union"]
     assert facts["places"]["TUR"]["targets"][0]["figure"] == "No probability"
@@ -183,7 +213,7 @@ def test_the_release_in_use_and_the_missing_one_are_named_at_the_top(three):
 
 
 def test_data_estimate_and_forecast_are_told_apart():
-    facts = facts_of(countries())
+    facts = facts_for(countries)
     china, india = facts["places"]["CHN"], facts["places"]["IND"]
     early = countries()["forecast"].query("country == 'CHN' and model == 'walk'")["q0.5"].iloc[0]
     assert china["estimate"].startswith(
@@ -195,7 +225,7 @@ def test_data_estimate_and_forecast_are_told_apart():
     assert drawn[:3] == [("data", 1960), ("estimate", 2020), ("forecast", 2021)]
     assert india["estimate"] is None
     assert "take in early figures for 2020. They know" in first_screen(facts)
-    assert "early" not in first_screen(facts_of(world()))
+    assert "early" not in first_screen(facts_for(world))
 
 
 def test_a_headline_year_that_is_estimated_is_not_called_a_forecast(three):
@@ -207,10 +237,10 @@ def test_a_headline_year_that_is_estimated_is_not_called_a_forecast(three):
 def test_the_assumption_on_clean_power_is_stated_only_where_it_is_made(three):
     paces = pace_table(np.array([0.009]), np.array([1.0])).assign(model="walk")
     text = first_screen(facts_of(three | {"parameters": paces}))
-    assert "If past patterns and the pace of solar and wind hold" in text
+    assert "if past patterns and the pace of solar and wind hold" in text
     assert "displace 0.9% of the study’s emissions each year" in text
     assert "0.3% to 2.7% in 20 years" in text
-    assert "solar" not in page_of(facts_of(three)).partition("<script")[0]
+    assert "solar" not in words_of(facts_of(three))
 
 
 def test_each_chance_of_a_peak_has_its_record():
@@ -233,7 +263,7 @@ def test_a_lead_that_comes_from_estimates_is_shown_beside_a_fair_contest():
 
 
 def test_the_fuels_in_the_chart_add_up_to_the_total():
-    place = facts_of(countries())["places"]["DEU"]
+    place = facts_for(countries)["places"]["DEU"]
     layers, data = place["components"]["chart"]["layers"], place["chart"]["layers"][0]
     mean = countries()["forecast"].query("country == 'DEU' and model == 'walk'")["mean"]
     assert [layer["label"] for layer in layers] == ["Coal", "Oil", "Rest"]
@@ -242,7 +272,7 @@ def test_the_fuels_in_the_chart_add_up_to_the_total():
 
 
 def test_budgets_come_with_their_caveats():
-    facts = facts_of(world())
+    facts = facts_for(world)
     soon, late = facts["budget"]["cards"]
     assert soon["figure"] == f"Spent in {world()['budgets']['q0.5'][0]:.0f}"
     assert (late["figure"], late["range"]) == ("Spent after 2054", "after 2054")
@@ -259,7 +289,7 @@ def in_2024(name, **where):
 
 
 def test_a_scenario_has_its_difference_and_its_line_where_it_changes_something():
-    facts = facts_of(what_ifs())
+    facts = facts_for(what_ifs)
     total, germany = facts["places"]["Total"], facts["places"]["DEU"]
     level, gap = (
         in_2024(name, country="Total", scenario="polish_exit")
@@ -279,20 +309,20 @@ def test_a_scenario_has_its_difference_and_its_line_where_it_changes_something()
 
 
 def test_scenarios_are_called_assumptions_and_reach_targets_and_budgets():
-    facts = facts_of(what_ifs())
+    facts = facts_for(what_ifs)
     view = html.unescape(page_of(facts).partition('data-page="scenarios"')[2])
     assert "with no probability of its own" in view
     assert what_ifs()["scenarios/assumptions"]["assumption"][0] in view
     assert facts["scenarios"][1]["assumptions"] == ["It assumes nothing, and equals the baseline."]
     assert facts["targets"][0]["lines"][-1] == "Its chance by scenario: Polish exit, >99%."
-    spent = facts_of(world())["budget"]["table"]["rows"]
+    spent = facts_for(world)["budget"]["table"]["rows"]
     years = world()["scenarios/budgets"].query("warming == 1.5")["q0.5"]
     assert [row[1][:4] for row in spent] == [f"{year:.0f}" for year in years]
-    assert "cenario" not in page_of(facts_of(countries())).partition("<script")[0]
+    assert "cenario" not in words_of(facts_for(countries))
 
 
 def test_a_projection_is_drawn_and_placed_in_the_forecast_by_its_growth():
-    facts = facts_of(what_ifs())
+    facts = facts_for(what_ifs)
     poland, row = facts["places"]["POL"], in_2024("projections", scenario="Flat")
     assert poland["projections"]["table"]["rows"][0] == [
         *("Agency: Flat", "2024", number(row["value"]), "0% on 2015"),
@@ -344,7 +374,7 @@ def test_each_division_of_an_inventory_adds_up_and_its_small_parts_are_shown_as_
 
 
 def test_all_gases_add_up_in_the_years_that_have_them_all():
-    gases = facts_of(what_ifs())["places"]["KEN"]["gases"]
+    gases = facts_for(what_ifs)["places"]["KEN"]["gases"]
     past = what_ifs()["gas_history"].query("country == 'KEN' and gas == 'All'")["value"]
     end = in_2024("gases", country="KEN", gas="All")
     assert gases["text"].startswith(
@@ -359,7 +389,7 @@ def test_all_gases_add_up_in_the_years_that_have_them_all():
 
 
 def test_a_card_says_what_it_is_judged_on_and_only_the_charts_own_limit_is_marked():
-    poland = facts_of(what_ifs())["places"]["POL"]
+    poland = facts_for(what_ifs)["places"]["POL"]
     judged = [card["judged_on"] for card in poland["targets"]]
     assert judged == ["Judged on: CO2.", "Judged on: CO2, CH4."]
     [mark] = [layer for layer in poland["chart"]["layers"] if layer["kind"] == "target"]
@@ -367,7 +397,7 @@ def test_a_card_says_what_it_is_judged_on_and_only_the_charts_own_limit_is_marke
 
 
 def test_warming_is_drawn_with_the_record_and_its_years_stand_beside_the_budgets():
-    facts = facts_of(world())
+    facts = facts_for(world)
     warming, spent = facts["warming"], facts["budget"]["cards"][0]["figure"][-4:]
     assert warming["years"]["head"] == ["Scenario", "2020", "2030", "2040", "2050", "2055"]
     assert warming["years"]["rows"][0][4] == "1.60 (1.34 to 1.86)"  # 1.6 times 0.84 and 1.16
@@ -393,7 +423,7 @@ def test_the_notebooks_chart_draws_all_that_the_page_can():
 
 
 def test_a_study_of_one_place_is_titled_with_it(three):
-    assert facts_of(world())["title"] == "World: CO2, outlook to 2024"
+    assert facts_for(world)["title"] == "World: CO2, outlook to 2024"
     assert facts_of(three)["title"] == "CO2: outlook to 2024"
 
 
@@ -460,9 +490,130 @@ def test_a_source_of_ones_own_takes_the_shipped_ones_place(three, tmp_path):
 
 def test_the_docs_list_every_template_value(three):
     facts = facts_of(three)
-    docs = (ROOT / "docs/report.md").read_text(encoding="utf-8").split("## Template values")[1]
     listed = [
-        set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|[^|]*", part, re.MULTILINE))))
-        for part in docs.split("### ")[1:4]
+        set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^- [^:]*", part, re.MULTILINE))))
+        for part in facts_module.__doc__.split("\n\n")[2:]
     ]
     assert listed == [set(facts), set(facts["places"]["b"]), set(facts["targets"][0])]
+
+
+def test_the_first_screen_gives_the_years_of_policy_the_peak_and_the_warming():
+    tables = tables_of(growing(["a"]), horizon=33, origins=[])
+    place, ahead = facts_of(tables)["places"]["a"], tables["forecast"].query("model == 'walk'")
+    *years, peak = place["key_figures"]
+    for figure, year in zip(years, ["2030", "2035", "2050"], strict=True):
+        row = ahead.set_index("period").loc[year]
+        assert (figure["label"], figure["figure"]) == (year, amount(row["q0.5"], "Mt"))
+        assert figure["note"].startswith(amount_range(row["q0.1"], row["q0.9"], "Mt"))
+    assert peak["label"] == "Peak"
+    assert "Warming in 2050 1.60 °C 1.34 to 1.86 °C" in first_screen(facts_for(world))
+    assert facts_for(world)["key_years"] == [2022, 2023, 2024]
+
+
+@pytest.mark.parametrize(
+    ("chances", "figure", "note"),
+    [
+        ([0.7, 0.8, 0.9, 1], "1999", "70% chance that it is past"),
+        ([0, 0.1, 0.5, 0.9], "2021", "2020 to 2022"),
+        ([0.2, 0.6, 0.7, 0.8], "2020", "may be past, or beyond 2022"),
+        ([0, 0.1, 0.2, 0.3], "After 2022", "30% chance of one by then"),
+    ],
+)
+def test_the_peak_is_dated_by_its_median(three, chances, figure, note):
+    peaks = pd.DataFrame({"period": range(2019, 2023), "probability": chances})
+    peaks = peaks.assign(country="a", peak_year_so_far=1999, until=2027)
+    shown = facts_of(three | {"peaks": peaks})["places"]["a"]["key_figures"][-1]
+    assert shown == {"label": "Peak", "figure": figure, "note": note}
+
+
+def test_a_place_where_the_winner_lost_has_one_verdict_that_says_so(three):
+    scores = three["country_scores"]
+    lost = scores["crps"].mask(scores["country"] == "a", np.where(scores["model"] == "walk", 5, 3))
+    tables = with_verdict(three, outcome="better", ratio=0.63, rival="naive")
+    facts = facts_of(tables | {"country_scores": scores.assign(crps=lost)})
+    text, naive = view_of(facts, "a"), three["series"].set_index("country").at["a", "latest"]
+    assert text.count("Verdict.") == text.count("37% less error") == 1
+    assert "not win everywhere: for a alone it came second, behind the naive forecast" in text
+    assert f"had 40% less error here. It now gives {amount(naive, 'Mt')} for 2024, against" in text
+
+
+def test_a_lead_over_a_third_method_that_could_be_chance_is_owned_up_to(three):
+    third = three["summary"][:1].assign(model="drift", walk_ratio=0.5, walk_ratio_upper=1.1)
+    tables = with_verdict(three, outcome="better", ratio=0.7, rival="naive")
+    facts = facts_of(tables | {"summary": pd.concat([three["summary"], third])})
+    assert "its lead over steady growth at the past average could be" in facts["trust"]["verdict"]
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_no_warning_or_note_is_given_twice_for_a_place(calibrated):
+    tables = with_verdict(countries(), calibrated=calibrated)
+    facts = facts_of(tables | {"country_scores": tables["country_scores"].assign(coverage_80=0.3)})
+    text = view_of(facts, "CHN")
+    remarks = Counter(
+        remark
+        for card in facts["places"]["CHN"]["targets"]
+        for remark in [*card["warnings"], *re.split(r"(?<=\.) ", card["note"])]
+    )
+    assert max(remarks.values()) == 3
+    assert {remark: text.count(remark) for remark in remarks} == dict.fromkeys(remarks, 1)
+
+
+def test_cards_point_to_the_notes_that_only_some_of_them_share():
+    given = [("All. Two.", ["Look out."]), ("All. Two. Own.", []), ("All.", ["Look out."])]
+    cards, notes = noted([{"note": note, "warnings": warnings} for note, warnings in given])
+    assert [tuple(note.values()) for note in notes] == [
+        (1, "Look out.", True),
+        (None, "All.", False),
+        (2, "Two.", False),
+    ]
+    assert [(card["see"], card["note"]) for card in cards] == [
+        ([1, 2], None),
+        ([2], "Own."),
+        ([1], None),
+    ]
+
+
+def test_no_key_or_code_shows_as_a_label():
+    tables = what_ifs()
+    names = {"ch4": "GWP_100_AR5_CH4", "pop": "Population", "co2": "co2"}
+    notes = pd.DataFrame({"topic": "years", "note": ["The data's 'pop' under 'polish_exit'."]})
+    variables = tables["variables"].assign(name=tables["variables"]["variable"].map(names))
+    text = words_of(facts_of(tables | {"variables": variables, "notes": notes}))
+    assert "The data's “Population” under “Polish exit”." in text
+    assert re.findall(r"(?<![.'\w])[A-Za-z]\w*_\w+|\bco2\b|\bch4\b", text) == []
+
+
+def test_a_long_name_stays_whole_in_a_figures_legend():
+    name = "Clean power at twice its pace, and coal gone from the grid by 2040"
+    chart = facts_for(what_ifs)["places"]["POL"]["chart"]
+    layers = [each | {"label": name} if "switch" in each else each for each in chart["layers"]]
+    [legend] = draw_chart(chart | {"layers": layers}, 7, 3).legends
+    assert name in [text.get_text().replace("\n", " ") for text in legend.get_texts()]
+    end = in_2024("forecast", country="POL", model="walk")["q0.5"]
+    assert chart["description"].endswith(f"forecast: {amount(end, 'Mt CO2')} in 2024.")
+
+
+def test_it_says_what_a_sum_the_rest_and_a_budget_are_and_whose_pledge_a_country_has():
+    facts = facts_of(countries(), rest="gas and cement")
+    assert "the sum of 2 members: France and Germany." in view_of(facts, "European Union")
+    assert "“Rest” is what the total holds beyond coal and oil: gas and cement." in view_of(
+        facts, "DEU"
+    )
+    assert "table has no pledge for Kenya, which does not mean" in view_of(facts, "KEN")
+    assert "France comes under its joint pledges." in view_of(facts, "FRA")
+    assert not re.search("no pledge for [^.]*France", words_of(facts))
+    assert facts["places"]["USA"]["pledge_status"] is None
+    assert "for a 50% likelihood that warming" in words_of(facts_of(world(), likelihood=50))
+    assert "does not state which likelihood" in words_of(facts_for(world))
+
+
+def test_a_continent_is_summed_by_its_name_and_a_club_says_which_members_it_has():
+    south = "ARG BOL BRA CHL COL ECU GUY PER PRY SUR URY VEN"
+    wide = growing([*south.split(), "CHN", "IND", "RUS", "ZAF"])
+    groups = {"The south": ["South America"], "BRICS": ["BRICS"]}
+    facts = facts_of(tables_of(wide, groups=groups, origins=[]))
+    continent = facts["places"]["The south"]
+    assert continent["cells"]["latest"][1] == pytest.approx(wide[south.split()].iloc[-1].sum())
+    assert "South America" in continent["spellings"]
+    assert "RUS and ZAF. These are the members from before 2024" in view_of(facts, "BRICS")
+    assert {each["name"]: each["codes"] for each in facts["regions"]}["Asia"] == ["CHN", "IND"]

@@ -1,10 +1,11 @@
-"""The report, opened as a file in a real browser. The quick tests use Chromium alone."""
+"""The report, opened as a file in a real browser. Firefox repeats all but the long audits."""
 
 import csv
 import json
 import os
 import shutil
 from base64 import b64decode
+from functools import cache
 from importlib.resources import files
 
 import pytest
@@ -13,11 +14,12 @@ from report_tools import (
     HOSTILE,
     awkward,
     countries,
-    facts_of,
+    facts_for,
     growing,
     page_of,
     tables_of,
     what_ifs,
+    with_map,
     world,
 )
 from selenium import webdriver
@@ -35,6 +37,10 @@ VIEWS = ["place", "compare", "all", "targets", "scenarios", "budget", "warming",
 FLAGS = "headless disable-gpu disable-quic no-first-run disable-background-networking"
 FLAGS += " disable-component-update disable-sync"
 WATCH = "() => { window.faults = []; addEventListener('error', (e) => faults.push(e.message)); }"
+
+
+def untested():
+    return tables_of(growing(["only"]), origins=[], horizon=1)
 
 
 def programs(*names):
@@ -69,14 +75,20 @@ class Page:
 
     def __init__(self, browser, folder):
         self.browser, self.folder, self.run = browser, folder, browser.execute_script
+        self.size = None
 
     def open(self, report, view="", size=DESKTOP):
         self.browser.get("about:blank")
-        viewport = dict(zip(["width", "height"], size, strict=True))
-        self.browser.browsing_context.set_viewport(
-            context=self.browser.current_window_handle, viewport=viewport
-        )
+        self.resize(size)
         self.browser.get(f"{report.as_uri()}#{view}")
+
+    def resize(self, size):
+        if size != self.size:
+            viewport = dict(zip(["width", "height"], size, strict=True))
+            self.browser.browsing_context.set_viewport(
+                context=self.browser.current_window_handle, viewport=viewport
+            )
+        self.size = size
 
     def one(self, selector):
         return self.browser.find_element("css selector", selector)
@@ -92,8 +104,14 @@ class Page:
     def wait(self, condition):
         return WebDriverWait(self.browser, 20, 0.05).until(lambda _: condition())
 
+    def type(self, selector, text):
+        """Put in the text at one stroke, since each key is slow, and press Enter."""
+        script = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))"
+        self.run(script, field := self.one(selector), text)
+        field.send_keys(Keys.ENTER)
+
     def search(self, text, name):
-        self.one("#find input").send_keys(text, Keys.ENTER)
+        self.type("#find input", text)
         self.wait(lambda: self.texts("#answer h2") == [name])
 
     def saved(self, ending):
@@ -122,9 +140,10 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def write(tmp_path_factory):
-    def to_file(tables):
+    @cache
+    def to_file(study):
         path = tmp_path_factory.mktemp("report") / "a report.html"
-        path.write_text(page_of(facts_of(tables)), encoding="utf-8")
+        path.write_text(page_of(with_map(facts_for(study))), encoding="utf-8")
         return path
 
     return to_file
@@ -132,12 +151,12 @@ def write(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def report(write):
-    return write(countries())
+    return write(countries)
 
 
 @pytest.fixture(scope="module")
 def hostile(write):
-    return write(awkward())
+    return write(awkward)
 
 
 def test_search_takes_codes_common_names_and_no_accents(page, report):
@@ -156,8 +175,12 @@ def test_search_takes_codes_common_names_and_no_accents(page, report):
         **dict.fromkeys(["EU", "EU27", "eu-27", "European Union (27)"], "European Union"),
         "Atlantis": None,
     }
-    found = {text: page.run("return matches(arguments[0])[0]?.code", text) for text in wanted}
-    assert found == wanted
+    found = page.run("return arguments[0].map((text) => matches(text)[0]?.code)", list(wanted))
+    assert dict(zip(wanted, found, strict=True)) == wanted
+    page.one("#find input").send_keys("east africa", Keys.ENTER)
+    page.wait(lambda: page.texts("#all tbody a") == ["Kenya", "Uganda"])
+    members = page.run("return filtered('EU27').map(({ code }) => code)")
+    assert members == ["European Union", "DEU", "FRA"]
 
 
 def test_the_address_holds_the_place_through_reload_and_back(page, report):
@@ -173,6 +196,23 @@ def test_the_address_holds_the_place_through_reload_and_back(page, report):
     page.wait(lambda: page.texts("#answer h2") == ["Kenya"])
     assert page.texts(".hero figure text")[0].startswith("Kenya")
     assert page.one("#find input").get_property("value") == ""
+    page.one("h1 a").click()
+    page.wait(lambda: page.texts("#answer h2") == ["Total"])
+
+
+def test_back_finds_the_view_as_it_was_left(page, report):
+    page.open(report, "place=FRA")
+    page.press("Table")
+    link = page.one("#details li a")
+    top = page.run("arguments[0].scrollIntoView(); return scrollY", link)
+    link.click()
+    page.wait(lambda: page.texts("#answer h2") == ["European Union"])
+    assert page.run("return scrollY") == 0
+    page.browser.back()
+    page.wait(lambda: page.texts("#answer h2") == ["France"])
+    assert page.run("return scrollY") == pytest.approx(top, abs=1)
+    assert top > 1000
+    assert page.one(".hero table").is_displayed()
 
 
 def test_a_chart_gives_the_tables_values_by_keyboard_pointer_and_download(page, report):
@@ -183,7 +223,7 @@ def test_a_chart_gives_the_tables_values_by_keyboard_pointer_and_download(page, 
     page.one(".hero .plot").send_keys(Keys.END)
     low, median, high = (number(end[name]) for name in ("q0.1", "q0.5", "q0.9"))
     assert page.texts(".hero .tip b")[:2] == [median, f"{low} to {high}"]
-    ActionChains(page.browser).move_to_element(page.one(".hero .plot")).perform()
+    ActionChains(page.browser, duration=0).move_to_element(page.one(".hero .plot")).perform()
     assert page.texts(".hero .tip span") == ["Data"]
 
     page.press("Table")
@@ -203,7 +243,7 @@ def test_a_scenario_or_a_projection_is_switched_off_and_on_and_the_link_keeps_th
     def drawn():
         return "Polish exit" in page.texts(".hero svg text")
 
-    page.open(write(what_ifs()), "place=POL")
+    page.open(write(what_ifs), "place=POL")
     assert drawn()
     page.one(".hero fieldset input").send_keys(Keys.SPACE)
     assert not drawn()
@@ -228,8 +268,8 @@ def test_the_table_sorts_filters_and_saves(page, report):
     page.press("2019")
     page.press("2019")
     page.browser.refresh()
-    assert page.texts("#all tbody th") == list(series["name"])
-    page.one("#filter").send_keys("south asia")
+    assert page.texts("#all tbody a") == list(series["name"])
+    page.type("#filter", "south asia")
     assert page.texts("#all tbody th") == ["India"]
     page.press("Save as CSV")
     [row] = page.saved_rows()
@@ -239,14 +279,42 @@ def test_the_table_sorts_filters_and_saves(page, report):
 
 def test_places_can_be_compared(page, report):
     page.open(report, "page=compare&with=KEN&with=CIV")
-    page.one("#add input").send_keys("uganda", Keys.ENTER)
+    page.type("#add input", "uganda")
     Select(page.one("#measure")).select_by_value("index")
     page.one("#chosen button").click()
     page.browser.refresh()
     assert page.texts("#compared tbody th")[1:] == ["Uganda"]
     page.one("[data-page=compare] .plot").send_keys(Keys.END, *[Keys.LEFT] * 5)
     assert page.texts(".tip b") == ["100"]
-    assert any("No figures to compare for C" in text for text in page.texts("svg text"))
+    assert page.texts("#passed-over p")[0].startswith("No figures that compare on this measure: C")
+
+    Select(page.one("#measure")).select_by_value("per_head")
+    page.search("kenya", "Kenya")
+    page.one("nav a[href*=compare]").click()
+    page.wait(page.one("#compared").is_displayed)
+    end = countries()["derived"].query("country == 'UGA' and measure == 'per_head'").iloc[-1]
+    low, median, high = (number(end[name]) for name in ("q0.1", "q0.5", "q0.9"))
+    assert page.texts("#compared td")[-1] == f"{median} ({low} to {high})"
+
+    eight = "&with=".join(["", "GBR", "UKR", "USA", "UGA", "COL", "KEN", "CHN", "IND"])
+    page.run("location.hash = arguments[0]; show()", f"page=compare{eight}")
+    page.type("#add input", "france")
+    assert page.texts("#compared tbody th")[0] == "United Kingdom"
+    assert page.texts("#passed-over p") == ["The chart has room for 8. Remove one to see: France."]
+
+
+def test_the_map_gives_the_tables_values_and_leads_to_the_place(page, report):
+    facts = with_map(facts_for(countries))
+    page.open(report, "page=all")
+    page.one("#mapped input").send_keys(Keys.DOWN)
+    kenya = page.one("#map [data-code=KEN]")
+    assert kenya.get_attribute("fill") == facts["map"]["measures"][1]["colors"]["KEN"]
+    assert "NRU" in page.texts("#map text")
+    page.run("arguments[0].scrollIntoView({ block: 'center' })", kenya)
+    ActionChains(page.browser, duration=0).move_to_element(kenya).perform()
+    assert page.texts("#map .tip") == [f"Kenya: {facts['places']['KEN']['cells']['per_head'][0]}"]
+    kenya.click()
+    page.wait(lambda: page.texts("#answer h2") == ["Kenya"])
 
 
 def test_names_stay_text(page, hostile):
@@ -262,7 +330,6 @@ def test_names_stay_text(page, hostile):
 
 
 def test_every_view_is_drawn_and_nothing_is_fetched(page, report, hostile, write):
-    untested = write(tables_of(growing(["only"]), origins=[], horizon=1))
     script = """
         const all = (selector, within) => [...within.querySelectorAll(selector)];
         const facts = JSON.parse(document.getElementById("facts").textContent);
@@ -280,7 +347,7 @@ def test_every_view_is_drawn_and_nothing_is_fetched(page, report, hostile, write
             page.innerText + all("svg", page).map((chart) => chart.outerHTML));
         });
     """
-    for each in (report, hostile, untested, write(world()), write(what_ifs())):
+    for each in (report, hostile, write(untested), write(world), write(what_ifs)):
         page.open(each)
         assert page.run(script, VIEWS) == []
         assert page.run("return performance.getEntriesByType('resource')") == []
@@ -294,7 +361,7 @@ def test_the_script_prints_numbers_as_python_does(page, report):
 
 def test_the_pages_charts_lose_no_digit_to_their_packing(page, hostile):
     page.open(hostile)
-    wanted = [charts_of(place) for place in facts_of(awkward())["places"].values()]
+    wanted = [charts_of(place) for place in facts_for(awkward)["places"].values()]
     found = page.run("""
         const script = document.createElement("script"); // Firefox's driver sees no constants
         script.textContent = "window.found = JSON.stringify(FACTS.places.map((at) => at.charts))";
@@ -306,34 +373,58 @@ def test_the_pages_charts_lose_no_digit_to_their_packing(page, hostile):
 
 def test_on_a_phone_the_answer_is_on_the_first_screen_and_tables_keep_their_names(page, report):
     page.open(report, "place=KEN", PHONE)
-    assert page.one(".trust li").rect["y"] < PHONE[1] - 100
+    assert page.one(".years").rect["y"] < PHONE[1] - 100
+    source = f"Data: {facts_for(countries)['source']}. Forecast: co2cast."
+    assert source in " ".join(page.texts(".hero svg text"))
     page.open(report, "page=all", PHONE)
     box = page.one("[data-page=all] .scroll")
     assert page.run("arguments[0].scrollLeft = 999; return arguments[0].scrollLeft", box) > 100
     assert 0 <= page.one("#all tbody th").rect["x"] < 30
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE])
-def test_every_view_fits_and_is_accessible(page, report, hostile, write, size):
+def test_every_view_fits_and_is_accessible(page, report, hostile, write):
+    """Only the rules on layout can differ on a phone or in another browser, so only they rerun."""
     axe = (files("axe_core_python") / "axe.min.js").read_text(encoding="utf-8")
-    check = """axe.run().then(({ violations }) =>
-        arguments[0](violations.map(({ id, nodes }) => [id, nodes[0].html])))"""
-    cases = [(report, "CHN", VIEWS), (hostile, HOSTILE[-1], VIEWS[:4])]
-    cases.append((write(what_ifs()), "POL", ["place"]))
-    for each, place, views in [*cases, (write(world()), "", ["scenarios", "budget", "warming"])]:
-        page.open(each, size=size)
+    check = """
+        const [views, rules, done] = arguments, faults = [];
+        (async () => {
+          for (const view of views) {
+            history.replaceState(null, "", `#${new URLSearchParams(view)}`);
+            show();
+            if (document.documentElement.scrollWidth > innerWidth) faults.push([view, "too wide"]);
+            const { violations } = await axe.run({ resultTypes: ["violations"], ...rules });
+            faults.push(...violations.map(({ id, nodes }) => [view, id, nodes[0].html]));
+          }
+        })().then(() => done(faults), (error) => done(String(error)));
+    """
+    on_layout = {"runOnly": ["scrollable-region-focusable"]}
+    cases = [(report, "CHN", VIEWS[:4] + VIEWS[7:]), (hostile, HOSTILE[-1], VIEWS[:4])]
+    cases += [(write(what_ifs), "POL", ["place"]), (write(world), "", VIEWS[4:7])]
+    page.browser.set_script_timeout(300)
+    for each, place, names in cases:
+        page.open(each)
         page.run(f"{axe}; window.axe ??= axe")
-        for view in views:
-            page.run("location.hash = arguments[0]; show()", f"page={view}&place={place}")
-            assert page.run("return document.documentElement.scrollWidth") <= size[0], view
-            assert page.browser.execute_async_script(check) == [], view
+        views = [{"page": name, "place": place} for name in names]
+        rules = {} if page.browser.name.startswith("chrom") else on_layout
+        assert page.browser.execute_async_script(check, views, rules) == []
+        page.resize(PHONE)
+        assert page.browser.execute_async_script(check, views, on_layout) == []
 
 
-def test_print_has_the_numbers_and_strands_no_heading(page, report, tmp_path):
+def test_print_is_short_strands_no_heading_and_leaves_a_table_open(page, report, tmp_path):
     page.open(report, "place=European+Union")
     headings = page.texts("[data-page=place] h3")
     (path := tmp_path / "page.pdf").write_bytes(b64decode(page.browser.print_page()))
     sheets = [sheet.extract_text().strip() for sheet in PdfReader(path).pages]
+    assert len(sheets) <= 4
     for cell in page.texts("#details td")[:12]:
         assert "".join(cell.split()) in "".join("".join(sheets).split())
     assert not [text for text in sheets for heading in headings if text.endswith(heading)]
+
+    page.press("Table")
+    page.one("#details summary").click()
+    page.run("['beforeprint', 'afterprint'].forEach((name) => dispatchEvent(new Event(name)))")
+    page.resize(PHONE)
+    page.wait(lambda: int(page.one(".hero svg").get_dom_attribute("width")) < PHONE[0])
+    assert page.one(".hero table").is_displayed()
+    assert page.one("#details details p").is_displayed()

@@ -27,6 +27,21 @@ def absent_downloads(wildcards):
     return [name for name in names if name not in study.absent_releases]
 
 
+def budgets_likelihood(wildcards):
+    budget = outlook_of(wildcards).carbon_budget
+    return budget and budget.likelihood
+
+
+def map_files(wildcards):
+    block = outlook_of(wildcards).map
+    return local_paths([block.shapes, block.names], wildcards.study) if block else []
+
+
+def map_credit(wildcards):
+    block = outlook_of(wildcards).map
+    return name_of(block.shapes) if block else ""
+
+
 def facts_megabytes(wildcards, input, attempt):
     return growing(300 + 8 * input.size_mb)(wildcards, attempt)
 
@@ -57,6 +72,8 @@ rule outlook_facts:
             "outlook/facts",
             "country",
             "outlook.briefs",
+            "outlook.rest",
+            likelihood=budgets_likelihood,
             variables=other_variables,
             absent=absent_downloads,
         ),
@@ -67,6 +84,7 @@ rule outlook_facts:
 rule outlook_report:
     input:
         facts=rules.outlook_facts.output.facts,
+        shapes=map_files,
     output:
         report=report(
             f"{OUTLOOK}/report.html",
@@ -80,6 +98,11 @@ rule outlook_report:
         mem_mb=facts_megabytes,
         runtime=growing(3),
     params:
-        arguments("outlook/report", watch=lambda _: document_sources("outlook"), cover=cover),
+        arguments(
+            "outlook/report",
+            watch=lambda w: [*document_sources("outlook"), *map_files(w)],
+            cover=cover,
+            credit=map_credit,
+        ),
     script:
         "../../scripts/outlook/report.py"

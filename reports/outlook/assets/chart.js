@@ -2,25 +2,20 @@
 // The title, legend and source are inside the picture, so that a saved one has them too.
 
 const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
-const [INK, QUIET, RULE, BLUE] = ["#1b2733", "#55616d", "#e3e7eb", "#0072b2"];
-const LINES = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#4d4d4d", "#8c8c8c"];
-const PARTS = ["#4d4d4d", "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", BLUE, "#8c8c8c", "#f0e442", "#882255", "#c8cdd2"];
-const PALETTES = {
-  part: PARTS, scenario: ["#009e73", "#cc79a7", "#e69f00", "#d55e00"], projection: ["#6b4c9a", "#8c564b", "#4d4d4d", "#7a7a00"],
-};
-const [SCENARIO_DASHES, SOURCE_SHAPES] = [[null, "8 4 1 4", "1 4", "12 4"], ["up", "down", "plus", "tile"]];
-const COLORS = { data: INK, estimate: BLUE, forecast: BLUE, past: BLUE, target: "#d55e00", other: "#009e73" };
+const [INK, QUIET, RULE] = ["#1b2733", "#55616d", "#e3e7eb"];
 
 const lastYear = (layer) => layer.start + layer.y.length - 1;
 const valueAt = (layer, key, year) => layer[key]?.[year - layer.start] ?? null;
 const isMark = (layer) => layer.kind === "target" || layer.kind === "other";
-const inTurn = (list, layer) => list[layer.order % list.length];
-const dashesOf = (layer) => ({ forecast: "5 5", level: "5 5", scenario: inTurn(SCENARIO_DASHES, layer) })[layer.kind];
 
-function colorOf(layer) {
-  if (layer.kind === "level") return QUIET;
-  return layer.order == null ? COLORS[layer.kind] : inTurn(PALETTES[layer.kind] ?? LINES, layer);
+function look(layer, key, kind = layer.kind) {
+  const list = FACTS.looks[kind][key];
+  return list?.[(layer.order ?? 0) % list.length];
 }
+
+// In a comparison, a forecast has the colour of its place's line.
+const colorOf = (layer) => look(layer, "color", layer.unlisted ? "line" : layer.kind);
+const dashesOf = (layer) => look(layer, "dashes")?.map((length) => 2 * length).join(" ");
 
 function yearsOf(chart) {
   return range(Math.min(...chart.layers.map((layer) => layer.start)), Math.max(...chart.layers.map(lastYear)));
@@ -39,12 +34,12 @@ function shortened(text, room, size, weight) {
   return `${kept.join("")}…`;
 }
 
+// Only a single word that is too wide is ever cut.
 function wrapped(text, room, size, weight) {
   const lines = [];
   for (const word of text.split(/\s+/).filter(Boolean)) {
     const longer = `${lines.at(-1)} ${word}`;
-    const fits = lines.length === 3 || (lines.length && widthOf(longer, size, weight) <= room);
-    if (fits) lines[lines.length - 1] = longer;
+    if (lines.length && widthOf(longer, size, weight) <= room) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines.map((line) => shortened(line, room, size, weight));
@@ -63,8 +58,8 @@ function legendOf(chart, focus) {
     const band = (label, opacity) => ({ label, color, shape: "box", opacity });
     if (layer.kind === "level" || layer.unlisted) return [];
     if (layer.kind === "part") return [band(layer.label, 1)];
-    if (isMark(layer)) return [{ ...line, shape: layer.kind }];
-    if (layer.kind === "projection") return [{ ...line, label: layer.switch, shape: inTurn(SOURCE_SHAPES, layer) }];
+    if (isMark(layer)) return [{ ...line, shape: look(layer, "shape") }];
+    if (layer.kind === "projection") return [{ ...line, label: layer.switch, shape: look(layer, "shape") }];
     if (layer.kind === "estimate") line.shape = "ring";
     if (layer.low95) return [line, band("80% range", 0.36), band("95% range", 0.14)];
     if (layer.kind !== "past") return [line];
@@ -84,10 +79,10 @@ function mark(shape, x, y, color, opacity, dashes) {
     tile: `M${x - 2.5} ${y - 2.5}h5v5h-5z`,
     down: `M${x} ${y + 4}l4 -7h-8z`,
     box: `M${x - 7} ${y - 5}h14v10h-14z`,
-    target: `M${x} ${y - 6}l6 6l-6 6l-6 -6z`,
-    other: `M${x - 4.5} ${y - 4.5}h9v9h-9z`,
+    diamond: `M${x} ${y - 6}l6 6l-6 6l-6 -6z`,
+    square: `M${x - 4.5} ${y - 4.5}h9v9h-9z`,
   }[shape];
-  return svg("path", { d, fill: color, opacity });
+  return svg("path", { d, fill: color, opacity, stroke: shape === "box" ? "#0003" : null });
 }
 
 // Years in which all the lists have a value, in unbroken runs.
@@ -119,9 +114,9 @@ function drawLayers(chart, x, y, focus) {
     } else if (layer.kind === "projection") {
       const given = runs(years, layer.y).flat(), marked = given.filter(([year]) => year % 5 === 0 || given.length < 8);
       lines.push(svg("path", { d: `M${points(given, 1).join("L")}`, fill: "none", stroke: color }),
-        marked.map(([year, value]) => mark(inTurn(SOURCE_SHAPES, layer), x(year), y(value), color)));
+        marked.map(([year, value]) => mark(look(layer, "shape"), x(year), y(value), color)));
     } else if (isMark(layer)) {
-      marks.push(mark(layer.kind, x(layer.start), y(layer.y[0]), color));
+      marks.push(mark(look(layer, "shape"), x(layer.start), y(layer.y[0]), color));
     } else {
       const faint = layer.kind === "past" && layer.origin !== focus;
       if (layer.low95) area(layer.low95, layer.high95, 0.14);
@@ -133,8 +128,7 @@ function drawLayers(chart, x, y, focus) {
       };
       for (const run of runs(years, layer.y)) {
         const dot = run.length === 1 && { "stroke-width": 5 };
-        if (layer.kind === "projection") return [{ ...line, label: layer.switch, shape: inTurn(SOURCE_SHAPES, layer) }];
-    if (layer.kind === "estimate") lines.push(run.map(([year, value]) => mark("ring", x(year), y(value), color)));
+        if (layer.kind === "estimate") lines.push(run.map(([year, value]) => mark("ring", x(year), y(value), color)));
         else lines.push(svg("path", { d: `M${points(run, 1).join("L")}${dot ? "h0" : ""}`, ...style, ...dot }));
       }
     }
@@ -142,34 +136,52 @@ function drawLayers(chart, x, y, focus) {
   return { shapes: [...areas, ...lines], marks };
 }
 
+// A picture that is filled from the top down. `top` is how far it has got.
+class Sheet {
+  parts = [];
+  top = 0;
+
+  constructor(width, title, unit, legend) {
+    this.width = width;
+    this.paragraph(title, 16, 600, INK);
+    this.paragraph(unit, 13);
+    let used = 0;
+    this.top += 14;
+    for (const { label, shape = "box", color, opacity, dashes } of legend) {
+      const lines = wrapped(label, width - 20, 12), needed = lines.length > 1 ? width : 20 + widthOf(lines[0] ?? "", 12);
+      if (used && used + needed > width) [used, this.top] = [0, this.top + 18];
+      this.parts.push(mark(shape, used + 8, this.top, color, opacity, dashes));
+      lines.forEach((line, i) => this.text(line, used + 20, (this.top += i && 15) + 4, 12, { fill: INK }));
+      used += needed + 14;
+    }
+    this.top += 20;
+  }
+
+  text(content, x, y, size, more) {
+    this.parts.push(svg("text", { x, y, "font-size": size, fill: QUIET, ...more }, content));
+  }
+
+  paragraph(content, size, weight = 400, fill = QUIET) {
+    for (const line of wrapped(content, this.width, size, weight)) {
+      this.text(line, 0, (this.top += size * 1.35) - 4, size, { "font-weight": weight, fill });
+    }
+  }
+
+  finished({ note, source }, credit = "") {
+    this.paragraph(note ?? "", 12, 400, INK);
+    this.paragraph(`Data: ${source ?? FACTS.source}. Forecast: co2cast. ${credit}`, 11);
+    const size = { width: this.width, height: Math.ceil(this.top + 2) };
+    return { picture: svg("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, "font-family": FONT }, this.parts), ...size };
+  }
+}
+
 // Returns the picture, and where its years lie. `focus` is the origin of the past forecast to stress.
 function drawChart(chart, width, plotHeight, focus) {
-  const parts = [], { axis } = chart;
-  let top = 0;
-  const text = (content, x, y, size, more) =>
-    parts.push(svg("text", { x, y, "font-size": size, fill: QUIET, ...more }, content));
-  const paragraph = (content, size, weight = 400, fill = QUIET) => {
-    for (const line of wrapped(content, width, size, weight)) {
-      text(line, 0, (top += size * 1.35) - 4, size, { "font-weight": weight, fill });
-    }
-  };
-
-  paragraph(chart.title, 16, 600, INK);
-  paragraph(axis.unit, 13);
-  let used = 0;
-  top += 14;
-  for (const entry of legendOf(chart, focus)) {
-    const label = shortened(entry.label, width - 20, 12), needed = 20 + widthOf(label, 12);
-    if (used && used + needed > width) [used, top] = [0, top + 18];
-    parts.push(mark(entry.shape, used + 7, top, entry.color, entry.opacity, entry.dashes));
-    text(label, used + 19, top + 4, 12, { fill: INK });
-    used += needed + 14;
-  }
-  top += 20;
-
+  const { axis } = chart, sheet = new Sheet(width, chart.title, axis.unit, legendOf(chart, focus));
+  const { parts, top } = sheet, text = sheet.text.bind(sheet);
   const margin = 0.04 * (axis.top - axis.bottom) || 0.05 * Math.abs(axis.top) || 1;
   const [low, high] = [axis.bottom && axis.bottom - margin, axis.top + margin];
-  const levels = ticks(low / axis.divisor, high / axis.divisor, plotHeight / 45).map((level) => ({
+  const levels = ticks(low / axis.divisor, high / axis.divisor, plotHeight / 36).map((level) => ({
     level: level * axis.divisor,
     label: (level || 0).toLocaleString("en-US", { maximumSignificantDigits: 10 }).replace("-", "−"),
   }));
@@ -205,12 +217,7 @@ function drawChart(chart, width, plotHeight, focus) {
     height = Math.min(y(layer.y.at(-1)) + 4, height - 12);
     text(shortened(layer.tag, room, 11), x(lastYear(layer)) + 7, height, 11, { fill: colorOf(layer) });
   }
-  top = floor + 26;
-  if (chart.x) text(chart.x, (left + right) / 2, (top += 12) - 4, 12, { "text-anchor": "middle" });
-  paragraph(chart.note ?? "", 12, 400, INK);
-  paragraph(`Data: ${chart.source ?? FACTS.source}. Forecast: co2cast.`, 11);
-
-  const size = { width, height: Math.ceil(top + 2) };
-  const picture = svg("svg", { ...size, viewBox: `0 0 ${width} ${size.height}`, "font-family": FONT }, parts);
-  return { picture, ...size, x, years, roof, floor };
+  sheet.top = floor + 26;
+  if (chart.x) text(chart.x, (left + right) / 2, (sheet.top += 12) - 4, 12, { "text-anchor": "middle" });
+  return { ...sheet.finished(chart), x, years, roof, floor };
 }

@@ -18,6 +18,8 @@ const html = (tag, attributes = {}, ...children) =>
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const button = (text, onclick, more) => html("button", { type: "button", onclick, ...more }, text);
+
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, step) => first + step);
 
 // As `number` in printing.py: three significant digits, or every digit before the point.

@@ -2,6 +2,8 @@
 
 const RANGES = [["low", "high", "80%"], ["low95", "high95", "95%"]];
 
+const widthFor = (figure) => Math.max(240, Math.floor(figure.clientWidth));
+
 // What the layers say of one year, as [label, text, layer].
 function readings(chart, year, layers) {
   const shown = (layer, key) => number(valueAt(layer, key, year) / chart.axis.divisor);
@@ -41,8 +43,8 @@ function tableOf(chart, layers) {
       html("tr", {}, html("th", { scope: "row" }, String(year)), lines.map((layer) => cells(layer, year))))));
 }
 
-function savePicture(chart, focus) {
-  const { picture, width, height } = drawChart(chart, 860, 400, focus), [border, sharpness] = [20, 2];
+function savePicture({ picture, width, height }, name) {
+  const [border, sharpness] = [20, 2];
   const image = new Image();
   image.onload = () => {
     const size = { width: sharpness * (width + 2 * border), height: sharpness * (height + 2 * border) };
@@ -50,7 +52,7 @@ function savePicture(chart, focus) {
     pen.fillStyle = "#fff";
     pen.fillRect(0, 0, size.width, size.height);
     pen.drawImage(image, sharpness * border, sharpness * border, sharpness * width, sharpness * height);
-    canvas.toBlob((blob) => save(blob, chart.title, "png"));
+    canvas.toBlob((blob) => save(blob, name, "png"));
   };
   image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
 }
@@ -84,7 +86,7 @@ function explorable(chart, layers, { picture, width, x, years, roof, floor }) {
   };
   fill(picture, { "aria-hidden": true }, [cursor]);
   return html("div", {
-    class: "plot", tabindex: 0, role: "group", "aria-label": `${chart.title}. The arrow keys read the values.`,
+    class: "plot", tabindex: 0, role: "group", "aria-label": `${chart.description ?? `${chart.title}.`} The arrow keys read the values.`,
     onpointermove: point, onpointerdown: point, onkeydown: press, onfocus: () => show(current), onblur: hide,
     onpointerleave: (event) => event.pointerType === "mouse" && hide(),
   }, picture, tip);
@@ -110,9 +112,11 @@ function switchesOf(chart, view, figure) {
   }).filter(Boolean);
 }
 
-// `view.from` is the origin of the past forecast to stress.
+// `view.from` is the origin of the past forecast to stress. A figure's table stays open or shut when
+// it is filled again, and its `redraw` fits the picture alone to a new width.
 function showFigure(figure, chart, view) {
   figure.hidden = !chart;
+  figure.redraw = null;
   if (!chart) return figure.replaceChildren();
   const switches = switchesOf(chart, view, figure);
   chart = { ...chart, layers: chart.layers.filter((layer) => !layer.switch || switchedOn(view).includes(layer.switch)) };
@@ -126,27 +130,32 @@ function showFigure(figure, chart, view) {
   }
   const given = ends.filter((end) => end != null);
   chart.axis = { ...chart.axis, bottom: Math.min(...given), top: Math.max(...given) };
-  const width = Math.max(240, Math.floor(figure.clientWidth));
-  const drawn = drawChart(chart, width, Math.min(one(".paper") ? 220 : 380, Math.max(200, width * 0.52)), focus);
-  const numbers = html("div", { class: "scroll long", tabindex: 0, role: "group", "aria-label": chart.title, hidden: "" });
-  const toggle = (event) => {
-    numbers.replaceChildren(tableOf(chart, layers));
-    event.target.setAttribute("aria-expanded", !(numbers.hidden = !numbers.hidden));
+  const plot = () => {
+    const width = widthFor(figure);
+    return explorable(chart, layers, drawChart(chart, width, Math.min(one(".paper") ? 230 : 340, Math.max(200, width * 0.52)), focus));
   };
-  const button = (text, onclick, more) => html("button", { type: "button", onclick, ...more }, text);
+  figure.redraw = () => one(".plot", figure).replaceWith(plot());
+  const numbers = html("div", { class: "scroll long", tabindex: 0, role: "group", "aria-label": chart.title });
+  const toggle = button("Table", () => figure.unfold(numbers.hidden));
+  figure.unfold = (open) => {
+    numbers.replaceChildren(open ? tableOf(chart, layers) : "");
+    numbers.hidden = !open;
+    toggle.setAttribute("aria-expanded", (figure.open = open));
+  };
+  figure.unfold(Boolean(figure.open));
   const choose = (event) => {
     amend({ from: event.target.value });
     one("select", figure).focus();
   };
   figure.replaceChildren(
-    explorable(chart, layers, drawn),
+    plot(),
     ...switches,
     html("div", { class: "tools" },
       origins.length > 1 && html("label", {}, "Forecast from ", html("select", { onchange: choose },
         origins.map((origin) => html("option", { selected: origin === focus ? "" : null }, String(origin))))),
-      button("Table", toggle, { "aria-expanded": false }),
+      toggle,
       button("Save as CSV", () => saveCsv(csvRows(chart), chart.title)),
-      button("Save picture", () => savePicture(chart, focus))),
+      button("Save picture", () => savePicture(drawChart(chart, 860, 400, focus), chart.title))),
     numbers,
   );
 }

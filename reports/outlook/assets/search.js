@@ -10,7 +10,7 @@ function wordsOf(text) {
 function rank(place, query) {
   const typed = wordsOf(query), wanted = typed.join("");
   if (!wanted) return place.name.toLowerCase().includes(query.trim().toLowerCase()) ? 0 : Infinity;
-  const [name, ...others] = (place.words ??= [place.name, place.code, ...place.keys].map(wordsOf));
+  const [name, ...others] = (place.words ??= [place.name, place.code ?? "", ...place.keys].map(wordsOf));
   const starts = (words) => typed.every((part) => words.some((word) => word.startsWith(part)));
   const found = [
     name.join("") === wanted,
@@ -23,13 +23,18 @@ function rank(place, query) {
   return found < 0 ? Infinity : found;
 }
 
-function matches(query) {
-  const ranked = FACTS.places.map((place) => [rank(place, query), place]).filter(([order]) => order < Infinity);
+function matches(query, among = FACTS.places) {
+  const ranked = among.map((place) => [rank(place, query), place]).filter(([order]) => order < Infinity);
   return ranked.sort((a, b) => a[0] - b[0]).map(([, place]) => place);
 }
 
+function hint({ name, code, members, codes }) {
+  if (codes) return `a table of ${codes.length}`;
+  return members ? `the sum of ${members}` : code === name ? "" : code;
+}
+
 // A combobox. It empties itself after a choice, so it can never name another place than the page.
-function searchBox(box, choose) {
+function searchBox(box, among, choose) {
   const [label, id] = [box.dataset.label, `${box.id}-list`];
   let [found, active] = [[], 0];
   const list = html("ul", { id, role: "listbox", "aria-label": label, hidden: "" });
@@ -39,7 +44,7 @@ function searchBox(box, choose) {
     list.replaceChildren(...found.map((place, i) => html("li", {
       id: `${id}-${i}`, role: "option", "aria-selected": i === active,
       onmousedown: (event) => event.preventDefault(), onclick: () => pick(place),
-    }, place.name, place.code !== place.name && html("small", {}, ` ${place.code}`))));
+    }, place.name, html("small", {}, ` ${hint(place)}`))));
     list.hidden = !found.length;
     empty.textContent = "";
     input.setAttribute("aria-expanded", !list.hidden);
@@ -47,7 +52,7 @@ function searchBox(box, choose) {
     else input.setAttribute("aria-activedescendant", `${id}-${active}`);
   };
   const search = () => {
-    show(matches(input.value).slice(0, 10));
+    show(matches(input.value, among).slice(0, 10));
     if (!found.length) empty.textContent = "Nothing of that name is in this study.";
   };
   const close = () => { input.value = ""; show([]); };

@@ -1,11 +1,16 @@
 // The table of all places: sorted, filtered and saved. A cell holds its numbers in data-values.
 
-const valuesOf = (cell) => (cell.dataset.values ? JSON.parse(cell.dataset.values) : [cell.textContent]);
+const valuesOf = (cell) => (cell.dataset.values ? JSON.parse(cell.dataset.values) : [one("a", cell).textContent]);
+
+// A region's name, or failing all else the start of one, stands for its members.
+function filtered(query) {
+  const named = matches(query), [region] = query.trim() ? matches(query, FACTS.regions) : [];
+  const means = region && (rank(region, query) < 2 || !named.length);
+  return means ? FACTS.places.filter(({ code }) => code === region.sum || region.codes.includes(code)) : named;
+}
 
 function listedPlaces(view) {
-  const query = view.get("filter") ?? "", region = wordsOf(query).join("");
-  const inRegion = (place) => region.length > 3 && wordsOf(place.row.dataset.region).join("").includes(region);
-  const places = [...new Set([...matches(query), ...FACTS.places.filter(inRegion)])];
+  const places = filtered(view.get("filter") ?? "");
   const column = all("#all thead th").findIndex((cell) => cell.dataset.column === view.get("sort"));
   if (column < 0) return places;
   const sign = view.get("order") === "ascending" ? 1 : -1;
@@ -23,6 +28,7 @@ function showTable(view) {
     if (cell.dataset.column === view.get("sort")) cell.setAttribute("aria-sort", order);
     else cell.removeAttribute("aria-sort");
   }
+  if (FACTS.map) showMap(view, places);
 }
 
 function saveTable() {
@@ -37,7 +43,7 @@ function startTable() {
     const [sort, first] = [cell.dataset.column, cell.cellIndex ? "descending" : "ascending"];
     const turned = { ascending: "descending", descending: "ascending" };
     const onclick = () => amend({ sort, order: turned[cell.getAttribute("aria-sort")] ?? first });
-    cell.replaceChildren(html("button", { type: "button", onclick }, cell.textContent));
+    cell.replaceChildren(button(cell.textContent, onclick));
   }
   one("#filter").addEventListener("input", (event) => amend({ filter: event.target.value }));
   one("#save-all").addEventListener("click", saveTable);

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from co2cast.config.base import OneOrMore, Section, Text
 from co2cast.config.breakdown import Breakdown
+from co2cast.config.map import Map
 from co2cast.config.models import STANDARD, ModelName
 from co2cast.config.projections import Projections
 from co2cast.config.releases import Release
@@ -67,6 +68,11 @@ class Outlook(WarmingKeys, Projections, SplitKeys, Span, Breakdown, Scope):
     """What-ifs by name, at most 20. They are assumptions, and have no probability."""
     briefs: Names = Field([], max_length=300)
     """The countries and sums whose two-page briefs are built by default."""
+    map: Map | None = None
+    """Draw a map of the countries on the page. `{}` takes the defaults, which are downloaded. The
+    page is built without the map if they cannot be had."""
+    rest: Text | None = None
+    """What `components` leave of the response, in words, for the documents to explain `Rest`."""
     shards: int = Field(1, ge=1, le=100)
     """Jobs that share each model's origins. The results do not depend on it."""
 

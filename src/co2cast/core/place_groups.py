@@ -79,8 +79,6 @@ _CLUBS = {
     "Annex I|Annex I Parties|Annex 1": "[EU28] [EFTA] AUS BLR CAN JPN MCO NZL RUS TUR UKR USA",
 }
 
-CONTINENTS = ("Africa", "Asia", "Europe", "North America", "South America", "Oceania")
-
 # What a reader has to be told of a sum that has just these groups' members.
 REMARKS = {
     "BRICS": "These are the members from before 2024, and those that joined later are left out.",

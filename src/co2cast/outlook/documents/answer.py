@@ -1,4 +1,9 @@
-"""Where a place stands, where it is heading, and what has changed since the last release."""
+"""Where a place stands, where it is heading, and what has changed since the last release.
+
+The central forecast is the median, and the 80% range runs from the quantile 0.1 to 0.9. A place is
+"very likely" higher or lower if its latest figure lies outside that range, and "likely" if outside
+the 50% range. An untested or badly calibrated model gets "forecast to be" instead.
+"""
 
 from co2cast.outlook.documents.phrases import (
     against,
@@ -6,6 +11,7 @@ from co2cast.outlook.documents.phrases import (
     change,
     ends,
     in_unit,
+    joined,
     plus,
     sentence,
     signed,
@@ -68,7 +74,7 @@ def heading(results: Results, code: str) -> str:
     if (growth := change(end["q0.5"], place["latest"])) is not None:
         text += f", {against(growth)} {place['latest_year']}{'’s figure' * (growth >= 2)}"
     text += f", with an 80% range of {spread(end, results.unit)}"
-    if end["q0.9"] > TOO_WIDE * end["q0.1"] > 0:
+    if _too_wide(end):
         text += ", which is too wide for the central figure to mean much"
     return f"{text}."
 
@@ -78,21 +84,76 @@ def direction(results: Results, code: str, trusted: bool) -> str:
     place, end = results.series[code], find(results.of("forecast", code), period=results.year)
     if not end or place["latest"] is None:
         return "No forecast"
-    latest, years = place["latest"], f"in {results.year} than in {place['latest_year']}"
+    latest, when = place["latest"], f"in {results.year} than in {place['latest_year']}"
     if end["q0.1"] == end["q0.9"] == latest:
         return f"Forecast to stay at {amount(latest, results.unit)}"
     for odds, low, high in (("Very likely", "q0.1", "q0.9"), ("Likely", "q0.25", "q0.75")):
         if not end[low] <= latest <= end[high]:
             way = "higher" if end[low] > latest else "lower"
-            return f"{odds} {way} {years}" if trusted else f"Forecast to be {way} {years}"
-    return f"Could be higher or lower {years}"
+            return f"{odds} {way} {when}" if trusted else f"Forecast to be {way} {when}"
+    return f"Could be higher or lower {when}"
+
+
+def years(results: Results, code: str) -> str | None:
+    """Say which of a place's years are data, which estimates, and which forecasts."""
+    if not (rows := results.of("forecast", code)):
+        return None
+    text = f"Years up to {results.series[code]['latest_year']} are data."
+    if early := [row["period"] for row in rows if row["basis"] == "estimate"]:
+        text += f" {joined(early)} {'are estimates' if early[1:] else 'is an estimate'},"
+        text += " from early figures."
+    if later := [row["period"] for row in rows if row["basis"] != "estimate"]:
+        text += f" {'The others' if early and later[0] < early[-1] else f'From {later[0]} they'}"
+        text += f" are forecasts, which stand if {proviso(results, results.model)}."
+    return text
+
+
+def key_figures(results: Results, code: str) -> list[Row]:
+    """Return the few numbers of the first screen: the key years, and the peak."""
+    place, wanted, figures = results.series[code], results.key_years(), []
+    for row in (row for row in results.of("forecast", code) if row["period"] in wanted):
+        note = spread(row, results.unit) if row["q0.1"] < row["q0.9"] else "no range"
+        note += ", too wide to mean much" * _too_wide(row)
+        if (growth := change(row["q0.5"], place["latest"])) is not None:
+            note += f"; {signed(growth)} on {place['latest_year']}"
+        label = f"{row['period']}{' (estimate)' * (row['basis'] == 'estimate')}"
+        figures.append({"label": label, "figure": amount(row["q0.5"], results.unit), "note": note})
+    return figures + _peak_figure(results, code) if figures else []
+
+
+def _peak_figure(results: Results, code: str) -> list[Row]:
+    """Give the median year of the peak, which may lie before or after those that have a chance."""
+    rows = results.of("peaks", code)
+    if not rows or (results.series[code]["latest"] or 0) <= 0:
+        return []
+    first, last = rows[0], rows[-1]
+    low, middle, high = (
+        next((row["period"] for row in rows if row["probability"] >= level), None)
+        for level in (0.1, 0.5, 0.9)
+    )
+    if middle == first["period"]:
+        figure = str(first["peak_year_so_far"])
+        note = f"{chance(first['probability'])} chance that it is past"
+    elif middle is None:
+        figure = f"After {last['period']}"
+        note = f"{chance(last['probability'])} chance of one by then"
+    else:
+        figure, end = str(middle), high or f"beyond {last['period']}"
+        note = f"{low} to {end}"
+        if low == first["period"]:
+            note = f"may be past, or {'as late as ' * bool(high)}{end}"
+    return [{"label": "Peak", "figure": figure, "note": note}]
+
+
+def _too_wide(row: Row) -> bool:
+    return row["q0.9"] > TOO_WIDE * row["q0.1"] > 0
 
 
 def numbers(results: Results, code: str) -> Row | None:
     """Tabulate the latest figure and the forecast for a few years."""
     place, early = results.series[code], [row["period"] for row in results.of("estimates", code)]
-    years = [*early, *results.milestones()]
-    rows = [row for row in results.of("forecast", code) if row["period"] in years]
+    wanted = [*early, *results.milestones(), *results.key_years()]
+    rows = [row for row in results.of("forecast", code) if row["period"] in wanted]
     if not rows:
         return None
     shown = scale([place["latest"], *(row["q0.5"] for row in rows)], results.unit)
@@ -134,9 +195,9 @@ def since_last_release(results: Results, code: str) -> Row | None:
     rows = [row for row in results.of("changes", code) if None not in row.values()]
     if not rows:
         return None
-    years = results.milestones()
+    wanted = results.milestones()
     end = find(rows, period=results.year) or rows[-1]
-    rows = [row for row in rows if row["period"] in years or row is end]
+    rows = [row for row in rows if row["period"] in wanted or row is end]
     shown = scale([row[key] for row in rows for key in ("previous", "current")], results.unit)
     previous = (results.one("revisions") or {}).get("previous") or "the previous release"
 

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from co2cast.config.scenarios import BASELINE
 from co2cast.outlook.documents.charts import FEW_DIGITS, RANGES, chart, layer
+from co2cast.outlook.documents.labels import label
 from co2cast.outlook.documents.phrases import chance, table
 from co2cast.outlook.documents.record import doubts
-from co2cast.outlook.documents.results import Results, Row, group
-from co2cast.outlook.documents.scenarios import by_scenario, label, scenario_lines
+from co2cast.outlook.documents.results import POLICY_YEARS, Results, Row, find, group
+from co2cast.outlook.documents.scenarios import by_scenario, scenario_lines
 from co2cast.printing import amount, fixed, percent
 
 WARMING_SHOWN_FROM = 1950
 DEGREES = "°C above 1850–1900"
 
 
-def carbon_budget(results: Results, variables: Sequence[str]) -> Row | None:
+def carbon_budget(
+    results: Results, variables: Sequence[str], likelihood: float | None
+) -> Row | None:
     """Describe when each budget is spent, and draw the emissions that add up towards them."""
     budgets, path = results.all("budgets"), results.all("budget_paths")
     if not budgets:
@@ -35,7 +38,13 @@ def carbon_budget(results: Results, variables: Sequence[str]) -> Row | None:
         for name, rows in scenarios.items()
     }
     caption = f"The year in which what is left from {first} is spent (80% range)"
+    odds = f"a {likelihood:g}% likelihood" if likelihood else "a given likelihood"
     return {
+        "meaning": f"A budget is what the world can still emit, from the start of {first}, for"
+        f" {odds} that warming stays within a level."
+        + " The study does not state which likelihood."
+        * (not likelihood),
+        "likelihood": likelihood,
         "first_year": first,
         "source": budgets[0]["source"],
         "place": place,
@@ -83,7 +92,13 @@ def warming(results: Results) -> Row | None:
         topic: [row["note"] for row in own]
         for topic, own in group(results.all("warming_notes"), "topic").items()
     }
+    end = find(path, period=POLICY_YEARS[-1]) or path[-1]
     return {
+        "key_figure": {
+            "label": f"Warming in {end['period']}",
+            "figure": f"{fixed(end['q0.5'])} °C",
+            "note": f"{fixed(end['q0.1'])} to {fixed(end['q0.9'])} °C; global, on 1850–1900",
+        },
         "place": results.study["total"] or "WLD",
         "notes": notes,
         "levels": table("When the mean of 20 years passes each level", head, cells),

@@ -8,24 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from co2cast.documents.style import (
-    AMBER,
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PINK,
-    SKY,
-    wrap,
-)
+from co2cast.documents.style import BLUE, INK, wrap
+from co2cast.outlook.documents.charts import LOOKS
 from co2cast.printing import compact, shorten
 
-PARTS = ["#4D4D4D", ORANGE, SKY, AMBER, GREEN, PINK, BLUE, GREY, "#F0E442", "#882255", "#C8CDD2"]
-SCENARIOS = [(GREEN, "-"), (PINK, "-."), (AMBER, ":"), (ORANGE, (0, (6, 1.5, 1, 1.5, 1, 1.5)))]
-SOURCES = [("#6B4C9A", "^"), ("#8C564B", "v"), ("#4D4D4D", "P"), ("#7A7A00", "s")]
+MARKERS = {"up": "^", "down": "v", "plus": "P", "tile": "s", "square": "s", "diamond": "D"}
 RINGS: dict[str, Any] = {"linestyle": "", "marker": "o", "markerfacecolor": "white", "zorder": 3}
-MARKS = {"target": ("D", ORANGE), "other": ("s", GREEN)}
 
 
 def draw_chart(
@@ -66,9 +54,11 @@ def draw_chart(
     handles, labels = axes.get_legend_handles_labels()
     entries = dict(sorted(zip(labels, handles, strict=True), key=lambda e: "% range" in e[0]))
     # Columns are counted as if the longest labels each had one. Each further row adds height.
-    widths = np.cumsum(sorted((0.35 + 0.055 * len(label) for label in entries), reverse=True))
+    lengths = [max(map(len, label.split("\n"))) for label in entries]
+    widths = np.cumsum(sorted((0.35 + 0.055 * length for length in lengths), reverse=True))
     columns = max(2, int(np.sum(widths <= width)))
-    figure.set_figheight(height + 0.16 * ((len(entries) - 1) // columns))
+    rows = (len(entries) - 1) // columns + "".join(entries).count("\n")
+    figure.set_figheight(height + 0.16 * rows)
     spacing: dict[str, Any] = {"ncols": columns, "columnspacing": 1, "handlelength": 1.5}
     figure.legend(entries.values(), entries, loc="outside lower center", **spacing)
     return figure
@@ -83,36 +73,43 @@ def _draw(
             edges, values[low], values[high], color=BLUE, alpha=alpha, lw=0, label=label
         )
 
-    kind, y, dot = layer["kind"], values["y"], "o" if len(years) == 1 else ""
+    kind, y = layer["kind"], values["y"]
+    look: dict[str, Any] = {"marker": "o" * (len(years) == 1), "label": _legend(layer["label"])}
+    look |= _look(layer)
     if kind == "data":
-        axes.plot(years, y, color=INK, label=layer["label"], marker=".", markersize=1.5, zorder=3)
+        look |= {"marker": ".", "markersize": 1.5, "zorder": 3}
     elif kind in ("estimate", "forecast"):
-        look = RINGS if kind == "estimate" else {"linestyle": "--", "marker": dot}
-        axes.plot(years, y, color=BLUE, label=layer["label"], **look)
+        look |= RINGS if kind == "estimate" else {}
         band("low", "high", 0.25, "80% range")
         band("low95", "high95", 0.12, "95% range")
     elif kind == "past":
-        axes.plot(years, y, color=BLUE, linewidth=0.7, label="Past forecasts", marker=dot)
+        look |= {"linewidth": 0.7, "label": "Past forecasts"}
         if layer["origin"] == focus:
             band("low", "high", 0.2, f"80% range from {layer['origin']}")
     elif kind == "level":
-        axes.plot(years, y, "--", color=GREY, linewidth=0.7)
+        look |= {"linewidth": 0.7, "label": None}
         axes.text(years[0], y[0], f" {layer['label']}", size=7, va="bottom")
-    elif kind == "scenario":
-        color, dashes = SCENARIOS[layer["order"] % len(SCENARIOS)]
-        axes.plot(years, y, color=color, linestyle=dashes, marker=dot, label=_short(layer["label"]))
     elif kind == "projection":
-        (color, marker), given = SOURCES[layer["order"] % len(SOURCES)], ~np.isnan(y)
-        marked = [year % 5 == 0 or given.sum() < 8 for year in years[given]]
-        look = {"marker": marker, "markevery": marked, "markersize": 3, "linewidth": 0.6}
-        axes.plot(years[given], y[given], color=color, label=_short(layer["switch"]), **look)
-    else:
-        marker, color = MARKS[kind]
-        axes.plot(years, y, marker, color=color, markersize=4.5, label=layer["label"], zorder=4)
+        years, y = years[~np.isnan(y)], y[~np.isnan(y)]
+        look |= {"markevery": [year % 5 == 0 or len(years) < 8 for year in years]}
+        look |= {"markersize": 3, "linewidth": 0.6, "label": _legend(layer["switch"])}
+    elif kind in ("target", "other"):
+        look |= {"linestyle": "", "markersize": 4.5, "zorder": 4}
+    axes.plot(years, y, **look)
 
 
-def _short(label: str) -> str:
-    return shorten(label, 30).lstrip("_")  # a legend passes over what starts with _
+def _look(layer: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a layer's colour, dashes and marker, as Matplotlib calls them."""
+    own = {
+        key: each[layer.get("order", 0) % len(each)] for key, each in LOOKS[layer["kind"]].items()
+    }
+    look = {"color": own["color"], "dashes": own.get("dashes")}
+    look["marker"] = MARKERS.get(own.get("shape", ""))
+    return {key: value for key, value in look.items() if value}
+
+
+def _legend(label: str) -> str:
+    return wrap(label, 40, 3).lstrip("_")  # a legend passes over what starts with _
 
 
 def _tag(axes: Axes, layers: list[dict], divisor: float, gap: float) -> None:
@@ -120,8 +117,8 @@ def _tag(axes: Axes, layers: list[dict], divisor: float, gap: float) -> None:
     height = -np.inf
     for layer in sorted((each for each in layers if each.get("tag")), key=lambda e: e["y"][-1]):
         height = max(layer["y"][-1] / divisor, height + gap)
-        year, color = layer["start"] + len(layer["y"]), SOURCES[layer["order"] % len(SOURCES)][0]
-        axes.text(year, height, _short(layer["tag"]), size=6, color=color, va="center")
+        year, color = layer["start"] + len(layer["y"]), _look(layer)["color"]
+        axes.text(year, height, shorten(layer["tag"], 30), size=6, color=color, va="center")
 
 
 def _stack(
@@ -137,5 +134,5 @@ def _stack(
             floor = np.array([floors.get((year, upward), 0) for year in years])
             tops = zip(years, floor + np.nan_to_num(part), strict=True)
             floors |= {(year, upward): top for year, top in tops}
-            color, label = PARTS[layer["order"] % len(PARTS)], _short(layer["label"])
+            color, label = _look(layer)["color"], _legend(layer["label"])
             axes.fill_between(years, floor, floor + part, color=color, lw=0, label=label)

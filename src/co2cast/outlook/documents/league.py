@@ -1,10 +1,12 @@
 """The study's tests in full: every model's scores, in real time and in the backtest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from co2cast.core.unit_text import split_multiple
 from co2cast.outlook.documents.charts import chart, layer
+from co2cast.outlook.documents.labels import label, method_label
+from co2cast.outlook.documents.parts import part_labels
 from co2cast.outlook.documents.phrases import signed, table
 from co2cast.outlook.documents.results import Results, Row, find, group
 from co2cast.printing import fixed, percent
@@ -18,7 +20,7 @@ def backtest(results: Results) -> Row | None:
     league = _ranked(results.all("summary"))
     overall = _scores(results, "All places and horizons", league)
     if overall and len(league) > 1:
-        overall["head"].append(f"{results.model} ÷ this (95% interval)")
+        overall["head"].append(f"{method_label(results.model)} ÷ this (95% interval)")
         for cells, row in zip(overall["rows"], league, strict=True):
             cells.append(_ratio(row, f"{results.model}_ratio"))
     sums = [
@@ -71,7 +73,10 @@ def real_time(results: Results) -> Row | None:
         ),
         "league": _scores(results, "All releases and horizons", _ranked(summary["all"])),
         "by_release": _scores(
-            results, f"{results.model}, by release and years ahead", rows, ["release", "horizon"]
+            results,
+            f"{method_label(results.model)}, by release and years ahead",
+            rows,
+            ["release", "horizon"],
         ),
     }
 
@@ -80,7 +85,7 @@ def parameters(results: Results, model: str | None) -> Row | None:
     """Tabulate the coefficients, for a model that reports them."""
     cells = [
         [
-            row["term"],
+            label(row["term"]),
             fixed(row["median"], 3),
             f"{fixed(row['lower'], 3)} to {fixed(row['upper'], 3)}",
             row.get("basis") or "learnt",
@@ -91,7 +96,7 @@ def parameters(results: Results, model: str | None) -> Row | None:
         if row["model"] == model
     ]
     head = ["Term", "Median", "95% interval", "Basis", "R-hat", "Effective draws"]
-    return table(f"Coefficients of {model}", head, cells) if cells else None
+    return table(f"Coefficients: {method_label(str(model))}", head, cells) if cells else None
 
 
 def _peaks(results: Results) -> Row | None:
@@ -137,12 +142,15 @@ def _scores(
     if not (weighted and results.study["amount"] and len(results.series) > 1):
         del columns["crps_by_tonnes"]
     columns = {name: column for name, column in columns.items() if name in rows[0]}
+    parts = part_labels(results)
+    names: dict[str, Callable] = {"model": method_label, "measure": label}
+    names["component"] = lambda part: parts.get(part) or label(part)
     return table(
         caption,
-        [", ".join(keys).capitalize(), *(label for label, _ in columns.values())],
+        [", ".join(keys).capitalize(), *(heading for heading, _ in columns.values())],
         (
             [
-                ", ".join(str(row[key]) for key in keys),
+                ", ".join(names.get(key, str)(row[key]) for key in keys),
                 *(show(row[name]) for name, (_, show) in columns.items()),
             ]
             for row in rows
@@ -162,7 +170,7 @@ def _ratio(row: Row, column: str) -> str:
 def _by_horizon(title: str, unit: str, scores: dict[str, list[Row]], column: str, by: int) -> Row:
     layers = [
         layer(
-            model,
+            method_label(model),
             "line",
             [{"period": row["horizon"], "value": by * row[column]} for row in rows],
             y="value",

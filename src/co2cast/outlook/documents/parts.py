@@ -1,6 +1,8 @@
 """The ways to divide a place: into its components, by an inventory's other divisions, and by gas.
 
-Means are shown, because medians do not add up.
+Means are shown, because medians do not add up. Of more than eleven parts, the ten largest are shown
+and the others as one. A nested division shows its labels across all their parents. A part below
+0.002% of its total is shown as 0.
 """
 
 import re
@@ -8,13 +10,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from co2cast.config.breakdown import REST
 from co2cast.outlook.documents.charts import FEW_DIGITS, parts_chart
-from co2cast.outlook.documents.phrases import ends, in_unit, spread, table
+from co2cast.outlook.documents.labels import label, words
+from co2cast.outlook.documents.phrases import ends, in_unit, joined, spread, table
 from co2cast.outlook.documents.results import ALL, Results, Row, find, group
 from co2cast.printing import amount, percent, scale
 
 MOST_PARTS = 10  # the smaller ones are shown as one
-GASES = {"co2": "CO2", "ch4": "CH4", "n2o": "N2O", "fgas": "F-gases"}
 
 
 @dataclass(frozen=True)
@@ -32,35 +35,43 @@ class Division:
 def part_labels(results: Results) -> dict[str, str]:
     """Label the parts by their variables' names, if those are short and tell them apart."""
 
-    def label(part: str) -> str:
+    def called(part: str) -> str:
         about = results.variables.get(part, {})
         if "%" in (about.get("unit") or ""):  # it is shown as an amount, and no longer as a share
             return re.sub(r"[_ ](share|pct|percent)$", "", part)
         return about.get("name") or str(part)
 
     parts = results.values("components", "component")
-    names = list(map(label, parts))
+    names = list(map(called, parts))
     if len({name.casefold() for name in names}) < len(names) or any(len(n) > 24 for n in names):
         names = list(map(str, parts))
-    return {part: name[:1].upper() + name[1:] for part, name in zip(parts, names, strict=True)}
+    return {part: label(name) for part, name in zip(parts, names, strict=True)}
 
 
 def are_fuels(labels: Mapping[str, str]) -> bool:
     """Say whether the parts are fuels, and not sectors or the like."""
-    return any(label in ("Coal", "Oil", "Gas") for label in labels.values())
+    return any(name in ("Coal", "Oil", "Gas") for name in labels.values())
 
 
-def components(results: Results, code: str, labels: Mapping[str, str]) -> Row | None:
-    """Describe the components, which in an inventory are its first division."""
+def components(
+    results: Results, code: str, labels: Mapping[str, str], rest: str | None
+) -> Row | None:
+    """Describe the components, or an inventory's first division. `rest` names what they leave."""
     past, coming = (
-        {label: rows.get(name, []) for name, label in labels.items()}
+        {shown: rows.get(name, []) for name, shown in labels.items()}
         for rows in (
             group(results.of(t, code), "component") for t in ("component_history", "components")
         )
     )
     noun = next(map(_noun, results.divisions), "fuel" if are_fuels(labels) else "part")
     year = _last_year(results, code)
-    return _describe(results, code, Division(noun, past, coming, year, results.full_unit, 6))
+    described = _describe(results, code, Division(noun, past, coming, year, results.full_unit, 6))
+    if described and REST in (row[0] for row in described["table"]["rows"]):
+        named = [name for name in labels.values() if name != REST]
+        beyond = joined(map(_noun, named)) if 0 < len(named) <= 6 else "the other parts"
+        described["text"] += f" “{REST}” is what the total holds beyond {beyond}"
+        described["text"] += f": {rest.rstrip('.')}." if rest else "."
+    return described
 
 
 def divisions(results: Results, code: str) -> Iterator[Row]:
@@ -73,9 +84,9 @@ def divisions(results: Results, code: str) -> Iterator[Row]:
         keys = [key for key in named if key.count(ALL) == widest]
         times = Counter(key[position] for key in keys)
         labels = {
-            key: ": ".join(str(part) for part in key if part != ALL)
+            key: ": ".join(words(part) for part in key if part != ALL)
             if times[key[position]] > 1
-            else str(key[position])
+            else words(key[position])
             for key in keys
         }
         past, coming = ({labels[key]: rows.get(key, []) for key in keys} for rows in cells)
@@ -91,7 +102,7 @@ def gases(results: Results, code: str) -> Row | None:
     if not whole or not end:
         return None
     years, latest, unit = {row["period"] for row in whole}, whole[-1], end["unit"]
-    labels = {gas: GASES.get(gas.casefold(), gas) for gas in coming}
+    labels = {gas: label(gas) for gas in coming}
     past = {labels[gas]: [row for row in past[gas] if row["period"] in years] for gas in labels}
     coming = {labels[gas]: rows for gas, rows in coming.items()}
     title = f"{results.name(code)}: greenhouse gas emissions"
@@ -117,7 +128,7 @@ def _last_year(results: Results, code: str) -> int:
 
 def _noun(column: str) -> str:
     """Return a column's heading as a word in a sentence."""
-    return (column.lower() if column[1:].islower() else column).replace("_", " ")
+    return words(column.lower() if column[1:].islower() else column)
 
 
 def _describe(results: Results, code: str, parts: Division, title: str = "") -> Row | None:
@@ -154,14 +165,14 @@ def _describe(results: Results, code: str, parts: Division, title: str = "") -> 
         sums = (sum(values.get(name, 0) for name in rest) for values in (now, means))
         cells.append([others, *map(shown.number, sums), ""])
     first = results.of("history", code)[0]["period"]
-    layers = {label: _added(parts, names, first) for label, names in stacks.items()}
+    layers = {stack: _added(parts, names, first) for stack, names in stacks.items()}
     return {
         "heading": f"By {parts.noun}",
         "text": f"{text}.",
         "table": table(
             in_unit(f"By {parts.noun}", shown.unit),
             [
-                parts.noun[:1].upper() + parts.noun[1:],
+                label(parts.noun),
                 str(parts.year),
                 f"{results.year} mean",
                 "80% range",

@@ -1,23 +1,10 @@
 """The phrases and small tables that the report and the brief are made of. All are plain text."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from co2cast.outlook.documents.results import Row
 from co2cast.printing import Scale, amount_range, fixed, number, percent
-
-# What a reader who knows no package would call the standard methods.
-STANDARD_METHODS = {
-    "naive": "the naive forecast of no change",
-    "drift": "steady growth at the past average",
-    "auto_theta": "the Theta method",
-    "auto_ets": "exponential smoothing",
-    "auto_arima": "ARIMA",
-}
-
-
-def method(model: str) -> str:
-    """Name a model within a sentence."""
-    return STANDARD_METHODS.get(model, f"the model “{model}”")
 
 
 def chance(probability: float) -> str:
@@ -75,6 +62,11 @@ def joined(items: Iterable[object]) -> str:
 def sentence(text: str) -> str:
     """Start a table's remark with a capital, and end it with a full stop."""
     return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "?", "!")))
+
+
+def sentences(text: str) -> list[str]:
+    """Split a remark into its sentences."""
+    return re.split(r"(?<=\.) (?=[A-Z])", text) if text else []
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> Row:

@@ -3,18 +3,28 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from co2cast.core.place_groups import REMARKS
+from co2cast.core.places import group_members
 from co2cast.core.text import letters
+from co2cast.documents.markdown import counted
 from co2cast.outlook.documents import answer, parts, projections, ratios, scenarios
-from co2cast.outlook.documents.cards import target_card, target_marks
+from co2cast.outlook.documents.cards import covering, pledge_status, target_card, target_marks
 from co2cast.outlook.documents.charts import fan_chart, point
-from co2cast.outlook.documents.phrases import change, sentence, signed, spread
-from co2cast.outlook.documents.record import place_record
+from co2cast.outlook.documents.phrases import change, joined, sentence, signed, spread
+from co2cast.outlook.documents.record import place_record, place_verdict
 from co2cast.outlook.documents.results import Results, Row, find
 from co2cast.printing import amount, percent
 
+MOST_NAMED = 12  # members in a sentence
+
 
 def describe_place(
-    results: Results, code: str, trust: Row, labels: Mapping[str, str], regression: Row | None
+    results: Results,
+    code: str,
+    trust: Row,
+    labels: Mapping[str, str],
+    rest: str | None,
+    regression: Row | None,
 ) -> Row:
     """Describe a series or a sum. `regression` is that part's forecast of it, if there is one."""
     place, record = results.series[code], place_record(results, code)
@@ -38,6 +48,9 @@ def describe_place(
         "standing": answer.standing(results, code),
         "estimate": answer.estimate(results, code),
         "heading": answer.heading(results, code),
+        "years": answer.years(results, code),
+        "key_figures": answer.key_figures(results, code),
+        "verdict": place_verdict(results, code, trust["verdict"]),
         "peak": answer.peak(results, code),
         "regression": other and other["text"],
         "numbers": answer.numbers(results, code),
@@ -45,12 +58,9 @@ def describe_place(
         "scenarios": scenarios.effects(results, code),
         "projections": projections.comparison(results, code),
         "targets": [target_card(results, row) for row in results.of("targets", code)],
-        "covered_by": [
-            row["group"]
-            for row in results.of("groups", code)
-            if row["group"] != results.study["total"] and results.of("targets", row["group"])
-        ],
-        "components": parts.components(results, code, labels),
+        "covered_by": covering(results, code),
+        "pledge_status": pledge_status(results, code),
+        "components": parts.components(results, code, labels, rest),
         "divisions": list(parts.divisions(results, code)) if results.divisions else [],
         "gases": parts.gases(results, code),
         **per,
@@ -82,7 +92,12 @@ def place_chart(results: Results, code: str, marks: Sequence[Row] = (), digits: 
 def leading_place(
     results: Results, briefs: Sequence[str | None], country: str | None
 ) -> str | None:
-    """Return the place that the study is about, or None if it is about many alike."""
+    """Return the place that the study is about, or None if it is about many alike.
+
+    It is the first of these that has a forecast: the one place that all targets name; the first of
+    the briefs; the one place that all targets without a source name; the study's country, if there
+    are no targets; the total; and then the country, a target's place, a group, or the only series.
+    """
     targets = list(dict.fromkeys(row["country"] for row in results.all("targets")))
     own = list({row["country"] for row in results.all("targets") if not row["pledge"]})
     sums = [code for code, row in results.series.items() if row["kind"] == "sum"]
@@ -110,9 +125,16 @@ def _members(results: Results, code: str) -> Row | None:
     named = re.compile(rf"(?<!\w){re.escape(results.name(code))}(?!\w)")
     topics = ("sums", "total", "gap") if code == results.study["total"] else ()
     notes = [n for n in results.all("notes") if n["topic"] in topics or named.search(n["note"])]
+    codes = [row["member"] for row in rows]
+    names = sorted(map(results.name, codes))
+    text = f"This is the sum of {counted(len(codes), 'member')}"
+    said = [f"{text}: {joined(names)}." if len(names) <= MOST_NAMED else f"{text}."]
+    said = said if code != results.study["total"] or len(names) <= MOST_NAMED else []
+    said += [words for name, words in REMARKS.items() if group_members(name, codes) == set(codes)]
     return {
-        "codes": [row["member"] for row in rows],
-        "names": sorted(results.name(row["member"]) for row in rows),
+        "text": " ".join(said),
+        "codes": codes,
+        "names": names,
         "notes": [sentence(row["note"]) for row in notes],
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from co2cast.config.releases import release_label
+from co2cast.outlook.documents.labels import label, method
 from co2cast.outlook.documents.phrases import joined
 from co2cast.outlook.documents.results import Results, Row, find
 from co2cast.printing import percent
@@ -37,7 +38,7 @@ def clean_power(results: Results) -> str | None:
     if not (rows := _paces(results)):
         return None
     today, later = rows[:2]
-    whose = "The forecast" if today["model"] == results.model else f"The model “{today['model']}”"
+    whose = "The forecast" if today["model"] == results.model else label(method(today["model"]))
     return (
         f"{whose} assumes that solar and wind keep their recent pace, enough to displace"
         f" {percent(today['median'], 1)} of the study’s emissions each year. It allows for"

@@ -1,9 +1,8 @@
 """Other people's projections: where each falls in the forecast, and how the old ones fared."""
 
-import re
-
 from co2cast.outlook.documents.charts import layer
-from co2cast.outlook.documents.phrases import chance, change, in_unit, method, signed, table
+from co2cast.outlook.documents.labels import method
+from co2cast.outlook.documents.phrases import chance, change, in_unit, sentences, signed, table
 from co2cast.outlook.documents.results import ALL, Results, Row, group
 from co2cast.printing import percent, scale
 
@@ -71,7 +70,9 @@ def comparison(results: Results, code: str) -> Row | None:
             ["Projection", "Year", "Value", "Growth", "Below it"],
             cells,
         ),
-        "notes": [row["note"] for row in _notes(results, "scope") if row["source"] in sources],
+        "notes": _shared_once(
+            [r["note"] for r in _notes(results, "scope") if r["source"] in sources]
+        ),
     }
 
 
@@ -138,7 +139,7 @@ def _label(row: Row) -> str:
 
 def _shared_once(notes: list[str]) -> list[str]:
     """Move the sentences that several notes all hold into one of their own."""
-    split = [re.split(r"(?<=\.) ", note) for note in notes]
+    split = list(map(sentences, notes))
     if len(notes) < 2 or not (shared := [s for s in split[0] if all(s in each for each in split)]):
         return notes
     own = (" ".join(sentence for sentence in each if sentence not in shared) for each in split)

@@ -28,6 +28,8 @@ def ratio(results: Results, code: str, measure: str, marks: Sequence[Row]) -> Ro
     history = [row for row in history if row["value"] is not None and row["period"] >= first]
     if not history:
         return None
+    early = {row["period"] for row in results.of("estimates", code)}
+    forecast = [row | {"basis": "estimate"} if row["period"] in early else row for row in forecast]
     latest, full_unit = history[-1], history[-1]["unit"] or ""
     unit, end = results.in_prose(full_unit), find(forecast, period=results.year)
     is_index, texts = full_unit.startswith("index"), []

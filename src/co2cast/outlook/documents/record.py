@@ -1,19 +1,26 @@
-"""How the forecasts did in their tests: over the whole study, and in one place."""
+"""How the forecasts did in their tests: over the whole study, and in one place.
+
+There is one verdict, on one measure: the mean CRPS on logs over all the backtest's cases, with each
+series counted alike. A place's rank by that measure is stated within the verdict, since its own few
+and overlapping cases cannot overturn it. Errors within 2% of each other count as alike. A lead
+"could be chance" if the 95% interval of the two errors' ratio includes 1, or there is none.
+"""
 
 import math
 
 from co2cast.config.models import STANDARD
 from co2cast.documents.markdown import counted
 from co2cast.outlook.documents.charts import past_chart
+from co2cast.outlook.documents.labels import method, method_label
 from co2cast.outlook.documents.phrases import (
     against,
-    method,
+    joined,
     sentence,
     signed,
     table,
 )
 from co2cast.outlook.documents.results import Results, Row, find
-from co2cast.printing import fixed, percent
+from co2cast.printing import amount, fixed, percent
 
 POOR_COVERAGE = 0.6  # of the 80% ranges, in one place
 TIE = 0.02  # errors this close to each other count as alike
@@ -44,7 +51,6 @@ def trust(results: Results) -> Row:
             f"In a backtest on one release of the data, up to {counted(reach, 'year')} ahead,"
             f" the study’s 80% ranges held {percent(verdict['coverage_80'])} of the outcomes."
         )
-        (warnings if _beaten(verdict) else lines).append(_comparison(verdict, results.model))
         if not verdict["calibrated"]:
             warnings.append(_miscalibrated(verdict))
         if results.origin + reach < results.last_year:
@@ -57,7 +63,9 @@ def trust(results: Results) -> Row:
         "tested": tested,
         "calibrated": tested and bool(verdict["calibrated"]),
         "reach": int(verdict["tested_horizon"]) if tested else 0,
-        "lines": [line for line in lines if line],
+        "verdict": _comparison(results, verdict) if tested else None,
+        "beaten": tested and _beaten(verdict),
+        "lines": lines,
         "warnings": warnings,
     }
 
@@ -66,11 +74,11 @@ def doubts(results: Results, model: str | None, code: str, year: int) -> list[st
     """Return what speaks against a probability that a model gives for a place and a year."""
     verdict = results.one("verdict", model=model)
     if not verdict or verdict["outcome"] == "untested":
-        return ["This chance is untested: the study has no backtest."]
-    found = [] if verdict["calibrated"] else [f"Do not rely on this. {_miscalibrated(verdict)}"]
+        return ["These chances are untested: the study has no backtest."]
+    found = [] if verdict["calibrated"] else [_miscalibrated(verdict)]
     own = find(results.of("place_scores", code), model=model)
     if own and not found and own["coverage_80"] < POOR_COVERAGE:
-        found.append(f"Here, the backtest’s 80% ranges held only {percent(own['coverage_80'])}.")
+        found.append(_held_here(own))
     if (ahead := year - results.origin) > verdict["tested_horizon"]:
         found.append(f"The backtest did not reach {counted(ahead, 'year')} ahead.")
     return found
@@ -91,7 +99,7 @@ def place_record(results: Results, code: str) -> Row | None:
     own, past = find(scores, model=results.model), results.of("past", code)
     if not own:
         return None
-    rivalry = _rivalry(own, [row for row in scores if row is not own])
+    rivalry = _rivalry(results, code, own, [row for row in scores if row is not own])
     text = (
         f"Of {counted(own['cases'], 'outcome')} in the backtest here,"
         f" {percent(own['coverage_80'])} fell in the 80% range."
@@ -100,7 +108,7 @@ def place_record(results: Results, code: str) -> Row | None:
         text += f" On average they came in {against(math.expm1(own['bias']))} the central forecast."
     cells = [
         [
-            row["model"] + " (shown)" * (row is own),
+            method_label(row["model"]) + " (shown)" * (row is own),
             fixed(row["crps"], 3),
             percent(row["coverage_80"]),
             percent(row["coverage_95"]),
@@ -112,9 +120,8 @@ def place_record(results: Results, code: str) -> Row | None:
     title = f"{results.name(code)}: past forecasts and what came"
     history, from_zero = results.of("history", code), results.study["amount"]
     return {
-        "text": f"{text} {sentence(rivalry)}" if rivalry else text,
-        "summary": f"Here, the backtest’s 80% ranges held {percent(own['coverage_80'])}"
-        + (f", and {rivalry}." if rivalry else "."),
+        "text": f"{text} {rivalry}" if rivalry else text,
+        "summary": _held_here(own),
         "coverage": own["coverage_80"],
         "poor": own["coverage_80"] < POOR_COVERAGE,
         "table": table("The backtest here, on one release of the data", head, cells),
@@ -122,44 +129,91 @@ def place_record(results: Results, code: str) -> Row | None:
     }
 
 
-def _rivalry(own: Row, others: list[Row]) -> str | None:
-    if not others:
+def place_verdict(results: Results, code: str, verdict: str | None) -> str | None:
+    """Add to the study's verdict where the method came in one place, by the same measure."""
+    scores = [row for row in results.of("place_scores", code) if row["crps"] is not None]
+    own = find(scores, model=results.model)
+    if not own or len(scores) < 2 or len(results.series) == 1:
+        return verdict
+    if not (better := _better(own, scores)):
+        first = all(row["crps"] > own["crps"] for row in scores if row is not own)
+        came = "came first" if first else "was about level with the best"
+        return f"{verdict} For {results.name(code)} alone it {came}."
+    lead = "For" if _beaten(results.all("verdict")[0]) else "It did not win everywhere: for"
+    rank, ahead = _ordinal(len(better) + 1), joined(method(row["model"]) for row in better)
+    return f"{verdict} {lead} {results.name(code)} alone it came {rank}, behind {ahead}."
+
+
+def _better(own: Row, scores: list[Row]) -> list[Row]:
+    """Return the models that clearly beat ours in a place, the best first."""
+    ahead = [row for row in scores if row["crps"] < (1 - TIE) * own["crps"]]
+    return sorted(ahead, key=lambda row: row["crps"])
+
+
+def _ordinal(rank: int) -> str:
+    return {2: "second", 3: "third", 4: "fourth", 5: "fifth"}.get(rank, f"in place {rank}")
+
+
+def _held_here(own: Row) -> str:
+    held = f"{'only ' * (own['coverage_80'] < POOR_COVERAGE)}{percent(own['coverage_80'])}"
+    return f"For this place alone, the backtest’s 80% ranges held {held}."
+
+
+def _rivalry(results: Results, code: str, own: Row, others: list[Row]) -> str | None:
+    """Say by how much the best method beat ours here, and where it would now lead."""
+    if not (better := _better(own, others)):
         return None
-    rival = min(others, key=lambda row: row["crps"])
-    if math.isclose(rival["crps"], own["crps"], rel_tol=TIE):
-        return f"{method(rival['model'])} did about as well"
-    if rival["crps"] < own["crps"]:
-        return f"{method(rival['model'])} did better"
-    return "no other method tried did as well"
+    rival = better[0]
+    text = (
+        f"{method(rival['model'])} had {percent(1 - rival['crps'] / own['crps'])} less error here"
+    )
+    ends = [find(results.of("ends", code), model=row["model"]) for row in (rival, own)]
+    if all(ends):
+        theirs, ours = (amount(end["q0.5"], results.unit) for end in filter(None, ends))
+        text += f". It now gives {theirs} for {results.last_year}, against this forecast’s {ours}"
+    return sentence(text)
 
 
 def _beaten(verdict: Row) -> bool:
     return verdict["outcome"] != "alone" and (verdict["ratio"] or 0) > 1
 
 
-def _comparison(verdict: Row, model: str) -> str:
+def _comparison(results: Results, verdict: Row) -> str:
     if verdict["outcome"] == "alone" or verdict["ratio"] is None:
         return "No other method was tested beside this one."
-    rival, ratio = verdict["rival"], verdict["ratio"]
+    rival, ratio, count = method(verdict["rival"]), verdict["ratio"], int(verdict["countries"])
+    measure = "By mean relative error in the backtest"
+    measure += f", with all {count:,} {results.noun} counted alike" * (count > 1)
     unsure = ", though that could be chance" * (verdict["outcome"] == "unclear")
     if _beaten(verdict):
-        simpler = rival in STANDARD and model not in STANDARD
+        simpler = verdict["rival"] in STANDARD and results.model not in STANDARD
         return (
-            f"{'A simpler' if simpler else 'Another'} method did better in the backtest:"
-            f" {method(rival)} had {percent(1 - 1 / ratio)} less error{unsure}."
+            f"{'A simpler' if simpler else 'Another'} method did better. {measure}, {rival} had"
+            f" {percent(1 - 1 / ratio)} less error than this one{unsure}."
         )
     if ratio == 1:
-        return f"This method did no better and no worse than {method(rival)}."
+        return f"{measure}, this method did no better and no worse than {rival}."
+    league = results.all("summary")
+    doubtful = [
+        method(row["model"])
+        for row in league
+        if row["model"] not in (results.model, verdict["rival"])
+        and not (row[f"{results.model}_ratio_upper"] or 1) < 1
+    ]
+    if doubtful and not unsure:
+        unsure = f", though its lead over {joined(doubtful)} could be chance"
     return (
-        f"This method had {percent(1 - ratio)} less error in the backtest than the next best"
-        f" one{unsure}."
+        f"This method was the {'best' if league[2:] else 'better'} of the {len(league)} tested."
+        f" {measure}, it had {percent(1 - ratio)} less error than"
+        f" {'the next, ' * bool(league[2:])}{rival}{unsure}."
     )
 
 
 def _miscalibrated(verdict: Row) -> str:
     narrow = verdict["coverage_80"] < 0.8 or verdict["coverage_95"] < 0.9
     return (
-        "The model is badly calibrated on this data. Its ranges were too"
+        "Do not rely on the ranges or the chances: the model is badly calibrated on this data. Its"
+        " ranges were too"
         f" {'narrow' if narrow else 'wide'} in the backtest: the 80% ones held"
         f" {percent(verdict['coverage_80'])} of the outcomes, and the 95% ones"
         f" {percent(verdict['coverage_95'])}."

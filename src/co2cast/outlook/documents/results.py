@@ -14,7 +14,9 @@ import pandas as pd
 
 from co2cast.config.models import STANDARD
 from co2cast.config.scenarios import BASELINE
-from co2cast.core.places import Places
+from co2cast.core.hierarchy import is_country
+from co2cast.core.places import UNNAMED, Places
+from co2cast.outlook.documents.labels import label, reworded, words
 from co2cast.tables import Tables
 
 Row = dict[str, Any]
@@ -22,9 +24,11 @@ Row = dict[str, Any]
 ALL = "All"
 QUANTILES_SHOWN = {"q0.025", "q0.1", "q0.25", "q0.5", "q0.75", "q0.9", "q0.975"}
 YEARS_SHOWN = 75
+POLICY_YEARS = (2030, 2035, 2050)
 # Past forecasts take most of a page's bytes, so a large study shows fewer of them.
 ORIGINS_SHOWN, ORIGINS_SHOWN_OF_MANY, MANY = 10, 3, 500
 DUST, PARTS = 2e-5, {"component_history": "value", "components": "mean"}
+PROSE = {"note", "reason", "assumption", "judged_on"}
 PAST = ["country", "model", "origin", "period", "q0.1", "q0.5", "q0.9"]
 
 
@@ -35,23 +39,33 @@ class Results:
         self._given, self._tables = tables, dict[str, pd.DataFrame]()
         self._rows: dict[str, list[Row]] = {}
         self._by_place: dict[str, dict[str, list[Row]]] = {}
+        self._names: dict[str, str] = {}  # for the config's keys
         self.study = self.all("study")[0]
         self.model: str = model or self.study["model"]
         self.joint = next((m for m in self.values("verdict", "model") if m not in STANDARD), None)
         self.scenarios = [s for s in self.values("scenarios", "scenario") if s != BASELINE]
         self.origin: int = self.study["origin"]
-        self.subject = re.sub(r"\bco2\b", "CO2", self.study["subject"])
+        self.subject = words(self.study["subject"])
         self.full_unit: str = self.study["unit"] or ""
         self.unit = self.in_prose(self.full_unit)
-        self.variables = {row["variable"]: row for row in self.all("variables")}
+        self.variables = {
+            row["variable"]: row | {"name": words(row["name"] or row["variable"])}
+            for row in self.all("variables")
+        }
+        self._names |= {key: label(key) for key in self.scenarios}
+        self._names |= {key: row["name"] for key, row in self.variables.items()}
         self.series = {row["country"]: row for row in self.all("series")}
+        for code, row in self.series.items():  # the data's own names stay as they are
+            if row["kind"] == "sum" or code == UNNAMED:
+                row["name"] = words(row["name"])
         members = tables["groups"].groupby("group")["country"].agg(list).to_dict()
         self.places = Places({code: row["name"] for code, row in self.series.items()}, members)
         self.has_negatives = any((row["latest"] or 0) < 0 for row in self.series.values())
 
         history = self._joined("history", "group_history").dropna(subset="value")
         seen = history[history["period"] >= self.study["first_year"]]
-        forecast = self._joined("forecast", "group_forecast").query("model == @self.model")
+        forecasts = self._joined("forecast", "group_forecast")
+        forecast = forecasts.query("model == @self.model")
         backtest = self._joined("backtest", "group_backtest", PAST).query("model == @self.model")
         self.origins = sorted(map(int, backtest["origin"].unique()))
         most = ORIGINS_SHOWN if len(self.series) <= MANY else ORIGINS_SHOWN_OF_MANY
@@ -66,7 +80,19 @@ class Results:
             "members": tables["groups"].rename(columns={"country": "member", "group": "country"}),
         }
         self.last_year = int(forecast["period"].max()) if len(forecast) else self.origin
+        self._tables["ends"] = forecasts[forecasts["period"] == self.last_year]
         self.year = headline_year(self.origin, self.last_year)
+
+    @cached_property
+    def countries(self) -> bool:
+        """Whether most of the series are countries."""
+        codes = [code for code, row in self.series.items() if row["kind"] != "sum"]
+        return 2 * sum(map(is_country, codes)) > len(codes)
+
+    @property
+    def noun(self) -> str:
+        """What to call many of the study's places."""
+        return "places" if self.countries else "series"
 
     @cached_property
     def divisions(self) -> list[str]:
@@ -78,9 +104,12 @@ class Results:
         """Return a table's rows, with None for what is missing. A table not given has none."""
         if table not in self._rows:
             frame = self._table(table)
-            cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+            cells = frame.to_numpy(object, na_value=None).tolist() if len(frame) else []
             columns = list(frame.columns)
             self._rows[table] = [dict(zip(columns, row, strict=True)) for row in cells]
+            for column in PROSE.intersection(columns):
+                for row in self._rows[table]:
+                    row[column] = row[column] and reworded(row[column], self._names)
         return self._rows[table]
 
     def one(self, table: str, **where: object) -> Row | None:
@@ -124,6 +153,12 @@ class Results:
         step = 1 if len(years) <= 6 else 5 if len(years) <= 27 else 10
         return [y for y in years if y % step == 0 or y in (self.year, self.last_year)]
 
+    def key_years(self) -> list[int]:
+        """Return the years of the first screen: those of policy, and else the last milestones."""
+        years = {y for y in (*POLICY_YEARS, self.year) if self.origin < y <= self.last_year}
+        others = [year for year in reversed(self.milestones()) if year not in years]
+        return sorted([*years, *others[: max(0, len(POLICY_YEARS) - len(years))]])
+
     def _table(self, name: str) -> pd.DataFrame:
         """Read a table only once it is needed, since the API makes some on demand."""
         if name not in self._tables:
@@ -144,7 +179,9 @@ def headline_year(origin: int, last_year: int) -> int:
 
 def find(rows: list[Row], **where: object) -> Row | None:
     """Return the first row that has these values."""
-    return next((row for row in rows if all(row[key] == where[key] for key in where)), None)
+    key = itemgetter(*where) if where else lambda _: None
+    wanted = key(where)
+    return next((row for row in rows if key(row) == wanted), None)
 
 
 def group(rows: list[Row], *columns: str) -> dict[Any, list[Row]]:

@@ -4,14 +4,10 @@ from collections.abc import Sequence
 
 from co2cast.config.scenarios import BASELINE
 from co2cast.outlook.documents.charts import FEW_DIGITS, layer
+from co2cast.outlook.documents.labels import label
 from co2cast.outlook.documents.phrases import chance, ends, in_unit, plus, table
 from co2cast.outlook.documents.results import Results, Row, find, group
 from co2cast.printing import scale
-
-
-def label(name: str) -> str:
-    """Return a scenario's key as words."""
-    return (name[:1].upper() + name[1:]).replace("_", " ")
 
 
 def assumptions(results: Results) -> list[Row]:
@@ -31,14 +27,14 @@ def assumptions(results: Results) -> list[Row]:
 def scenario_lines(results: Results, rows: list[Row]) -> list[Row]:
     """Return a chart's layers for the medians that part from the baseline's, from where they do."""
     paths, layers = group(rows, "scenario"), []
-    lines = {name: layer("", "", own, FEW_DIGITS, y="q0.5") for name, own in paths.items()}
+    lines = {name: layer("", "scenario", own, FEW_DIGITS, y="q0.5") for name, own in paths.items()}
     for order, name in enumerate(results.scenarios):
         if name in lines and lines[name] != lines[BASELINE]:
             pairs = zip(lines[name]["y"], lines[BASELINE]["y"], strict=True)
             parting = next(step for step, (own, base) in enumerate(pairs) if own != base)
-            own = paths[name][max(0, parting - 1) :]
-            drawn = layer(label(name), "scenario", own, FEW_DIGITS, y="q0.5")
-            layers.append(drawn | {"order": order, "switch": name})
+            line, skipped = lines[name], max(0, parting - 1)
+            drawn = {"label": label(name), "start": line["start"] + skipped}
+            layers.append(line | drawn | {"y": line["y"][skipped:], "order": order, "switch": name})
     return layers
 
 
