@@ -32,6 +32,17 @@ def test_what_the_terminal_would_say_is_logged(wide, caplog):
     assert "note: co2: " in caplog.text  # the change of unit
 
 
+def test_numbers_with_no_unit_are_summed_only_if_their_name_or_the_config_says_so(wide):
+    def made(name, **keys):
+        return api.outlook(wide, response=name, data={"indicator": name}, **QUICK, **keys)
+
+    with pytest.raises(api.InputError, match=r"'rain' has no unit.*outlook\.kind"):
+        made("rain")
+    assert made("rain", kind="ratio").group_forecast.empty
+    for each in (made("rain", kind="amount"), made("Emissions"), made("co2")):
+        assert set(each.group_forecast["group"]) == {"Total"}
+
+
 def test_an_earlier_release_is_scored_in_real_time(wide):
     releases = {"2016": 1.02 * wide[:"2015"]}
     made = api.outlook(wide, data={"indicator": "co2"}, releases=releases, **QUICK)

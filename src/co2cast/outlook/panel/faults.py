@@ -13,12 +13,8 @@ from co2cast.printing import percent
 def check_sums(panel: Panel) -> None:
     """Raise InputError unless every sum can be forecast whole."""
     undeclared = panel.total and panel.plan.scope.total == "auto" and not panel.plan.scope.amount
-    if undeclared and panel.unit.text and not panel.unit.known and not panel.hierarchy.own_total:
-        raise InputError(
-            f"The unit '{panel.unit.text}' of '{panel.plan.response}' is not known, so neither is"
-            " whether it adds up. Give another under 'data.units', or set 'outlook.kind' to amount"
-            " or ratio."
-        )
+    if undeclared and not panel.unit.known and not panel.hierarchy.own_total:
+        _refuse_unknown_kind(panel)
     taken = {
         name.casefold() for name in [*panel.series, *panel.hierarchy.sums, panel.total] if name
     }
@@ -44,6 +40,21 @@ def check_sums(panel: Panel) -> None:
             )
     for name in panel.sums:
         require_forecast(panel, name)
+
+
+def _refuse_unknown_kind(panel: Panel) -> None:
+    """Without a unit, only a name such as `co2` or the config's groups say that numbers add up."""
+    unit, response = panel.unit, panel.plan.response
+    remedy = "under 'data.units', or set 'outlook.kind' to amount or ratio."
+    if unit.text:
+        raise InputError(
+            f"The unit '{unit.text}' of '{response}' is not known, so neither is whether it adds"
+            f" up. Give another {remedy}"
+        )
+    if not (unit.is_emissions or "emission" in response.lower() or panel.plan.groups):
+        raise InputError(
+            f"'{response}' has no unit, so it is not known whether it adds up. Give one {remedy}"
+        )
 
 
 def require_forecast(panel: Panel, place: str) -> None:
