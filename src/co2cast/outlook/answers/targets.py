@@ -159,8 +159,8 @@ def _scope(target: Kind | Unjudged, place: str, quantities: Quantities) -> dict[
         subject = judged_on if gases else panel.subject
         whatever = "" if gases or target.gases == ["CO2"] else ", whatever its own scope"
         notes.append(
-            f"{applied} is applied to {subject} in this data{whatever}. That is a yardstick, and"
-            " does not show whether the pledge is kept."
+            f"{applied} is applied to {subject} in this data{whatever}. A pledge's chance here is"
+            " only a yardstick, and does not show whether the pledge is kept."
         )
     notes += [_LAND_USE[target.land_use]] if target.land_use in _LAND_USE else []
     return {"judged_on": judged_on, "note": " ".join(notes) or None}
