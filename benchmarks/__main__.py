@@ -1,4 +1,4 @@
-"""Run co2cast and its peers on the same work, and print a table. See docs/benchmarks.md."""
+"""Run co2cast and its peers on the same work, and print a table. See docs/evidence.md."""
 
 import argparse
 import json

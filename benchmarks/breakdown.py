@@ -1,4 +1,9 @@
-"""How good the forecasts of fuels and ratios are. See docs/conditional.md."""
+"""How good the forecasts of fuels and ratios are. See docs/evidence.md.
+
+It has the Global Carbon Budget 2025, with population, GDP, solar and wind, and ten origins from
+1992 to 2021. Coal's intervals are too narrow even given each country's true total: China has about
+two fifths of its weight, and coal in the United States fell faster than forecast from 2008 on.
+"""
 
 import argparse
 import sys

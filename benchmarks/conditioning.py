@@ -1,6 +1,6 @@
 """What more knowledge is worth: the GDP that came about, and a part of the year.
 
-The figures are in docs/scenarios.md and docs/estimates.md.
+The figures are in docs/evidence.md.
 """
 
 import argparse

@@ -1,4 +1,9 @@
-"""The deck's samplers and error studies, against the R code of the 2022 original."""
+"""The deck's samplers and error studies, against the R code of the 2022 original.
+
+We run four chains where the original runs one, and neither side draws plots. The answers must agree
+within about five Monte Carlo standard errors. `deck-all-samplers` adds the corrected samplers.
+R-hat is not timed: it loads ArviZ, which takes longer than all the samplers.
+"""
 
 import os
 import shutil

@@ -1,4 +1,11 @@
-"""How good the forecasts of other gases are, and the levels of pledges. See docs/gases.md."""
+"""How good the forecasts of other gases are, and the levels of pledges. See docs/evidence.md.
+
+Gases are forecast from 2000, 2005, 2010 and 2013, 1 to 10 years ahead. The modest end of each
+pledge is set beside the Climate Action Tracker's, which is also without land use. Ours is lower
+where a pledge counts a sink (the EU, the United States, Russia), counts removals from a base year
+without them (Japan, South Korea, Canada), or makes much of its cut on land (Australia, Brazil).
+Germany's is higher because our 1990 is.
+"""
 
 import argparse
 from io import StringIO

@@ -1,6 +1,11 @@
-"""How good the forecasts of EDGAR's sectors and gases are. See docs/inventories.md.
+"""How good the forecasts of EDGAR's sectors and gases are. See docs/evidence.md.
 
 It prints scores only, since the licence of EDGAR's CO2 allows no derived data.
+
+The origins are every fifth year of 1993 to 2018, and the standard methods are fitted to the logs of
+each cell or margin. For a country alone, calm parts such as agriculture take on too much of the
+total's uncertainty, so the intervals are too wide. `--falls` takes every country over 50 Mt that
+had fallen by 15% or more in ten years, at origins from 2003 to 2016.
 """
 
 import argparse

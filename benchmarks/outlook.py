@@ -1,4 +1,7 @@
-"""The outlook's backtest, against statsforecast: 180 countries, 10 origins and 10 horizons."""
+"""The outlook's backtest, against statsforecast: 180 countries, 10 origins and 10 horizons.
+
+The models differ, so the check is that our score is no worse.
+"""
 
 from dataclasses import replace
 from functools import partial

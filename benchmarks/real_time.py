@@ -1,6 +1,6 @@
 """Forecasts from the releases of the Global Carbon Budget as published, each with its estimates.
 
-`python -m benchmarks.real_time` prints the scores of docs/world.md, from that study's data.
+`python -m benchmarks.real_time` prints the scores of docs/evidence.md, from that study's data.
 """
 
 from functools import partial

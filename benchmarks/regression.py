@@ -1,4 +1,8 @@
-"""Rolling-origin cross-validation of a regression, against fable, on monthly US emissions."""
+"""Rolling-origin cross-validation of a regression, against fable, on monthly US emissions.
+
+`co2 ~ trend() + season()` on 600 months is forecast 12 months ahead from each of 540 origins, and
+the point forecasts are compared.
+"""
 
 import tempfile
 from functools import partial

@@ -1,4 +1,8 @@
-"""Whole runs at the usual size and at ten times that, on two cores, by the wall clock."""
+"""Whole runs at the usual size and at ten times that, on two cores, by the wall clock.
+
+The work is the default outlook on 60 years of random walks, both of the deck's error studies, or a
+regression and its slides for each of several studies.
+"""
 
 import json
 import tempfile

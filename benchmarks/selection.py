@@ -1,4 +1,13 @@
-"""Model averaging against BMS, and best subsets against leaps, on the growth data of BMS."""
+"""Model averaging against BMS, and best subsets against leaps, on the growth data of BMS.
+
+Averaging gives inclusion probabilities and mean coefficients, with g = n and a uniform model prior.
+It is exact for the first 20 or 28 predictors, and at 28 BMS only samples, to check our answer. For
+all 41, 40 sweeps of our 32 chains stand against 110,000 steps of BMS's default sampler, over ten
+runs. Their errors are from a run of ours with 3,000 sweeps, itself checked against BMS's mean.
+
+The searches find the best subset of each size. The two hard ones find the ten best of 45 equally
+useful terms by BIC, and of 20 useless ones by CV.
+"""
 
 from functools import partial
 

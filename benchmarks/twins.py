@@ -1,6 +1,6 @@
 """What ARIMA errors gain over least squares, on series that did not shape the defaults.
 
-Run it with `python -m benchmarks.twins`. docs/regression.md has the results.
+Run it with `python -m benchmarks.twins`. docs/evidence.md has the results.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""How fast the warming is, how it compares, and what its choices are worth. See docs/warming.md."""
+"""The warming: its speed, how it compares, and what its choices are worth. See docs/evidence.md."""
 
 import argparse
 import resource

@@ -1,4 +1,10 @@
-"""Whole runs of the shipped studies on two cores, in a temporary folder, by the wall clock."""
+"""Whole runs of the shipped studies on two cores, in a temporary folder, by the wall clock.
+
+`deck-from-clean` builds the slides of `wdi-2022` from the raw file, with the corrected analysis,
+figures and rendering, none of which the peer's time includes. `slide-edit` renders them again after
+a slide is added. `world-from-clean` has its downloads in place. The memory of `slide-edit` and
+`nothing-to-do` is that of the build before them.
+"""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""How good the outlook's forecasts are: by tonnes, for sums and far ahead. See docs/pooled.md."""
+"""How good the outlook's forecasts are: by tonnes, for sums and far ahead. See docs/evidence.md."""
 
 import argparse
 from dataclasses import dataclass, field, replace

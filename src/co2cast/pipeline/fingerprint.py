@@ -3,6 +3,9 @@
 Snakemake goes by the date of a rule's script, and knows nothing of what the script imports. With
 this fingerprint among a rule's params instead, an edit to a module reruns the jobs that import it,
 and no others. An edit to a comment or a docstring reruns nothing.
+
+The versions of NumPy, SciPy, pandas, Matplotlib, statsforecast, holidays and pycountry count too,
+for a job that imports them.
 """
 
 import ast
