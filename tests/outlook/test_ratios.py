@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from breakdown_tools import notes_on, study_of
+from outlook_tools import panel_of
 
 from co2cast.outlook.forecast.scenario import Scenario
+from co2cast.outlook.panel.divisors import divisor
 
 UNITS = {"pop": "thousand people", "gdp": "million 2010 US$"}
 
@@ -139,3 +141,13 @@ def test_the_backtest_scores_an_index_as_it_scores_levels(data):
     pd.testing.assert_frame_equal(index, levels, rtol=1e-4)
     assert set(levels["cases"]) == {5 * 2 * 5}
     assert list(levels["model"]) == ["joint", "naive", "drift"] * 2
+
+
+@pytest.mark.parametrize(("code", "used"), [("NAC", False), ("North America", True)])
+def test_a_publishers_region_stands_for_a_sum_only_if_it_has_the_same_countries(walks, code, used):
+    co2 = walks(3).set_axis(["CAN", "MEX", "USA"], axis=1)
+    growth = co2.assign(**{code: 1}) * 0 + 2.0
+    block = {"groups": {"North America": list(co2)}, "gdp_growth": "growth"}
+    about = {"names": {code: "North America"}, "aggregates": {code}, "units": {"growth": "%"}}
+    panel = panel_of(co2, block, growth=growth, **about)
+    assert ("North America" in divisor(panel, "intensity").levels) == used

@@ -21,7 +21,7 @@ from co2cast.config.outlook import LONGEST_HORIZON
 from co2cast.config.targets import Ratio
 from co2cast.core.errors import InputError
 from co2cast.core.hierarchy import WORLD
-from co2cast.core.places import Places
+from co2cast.core.places import Places, group_members
 from co2cast.core.units import UNKNOWN
 from co2cast.outlook.panel.eligibility import LONGEST_LAG, latest_values, logs
 from co2cast.outlook.panel.panel import Panel
@@ -151,9 +151,8 @@ def divisor(panel: Panel, measure: Ratio) -> Divisor:
         )
     if measure == "intensity" and (not unit.is_money or unit.is_local_currency):
         # The publisher's own row for a sum has the weights that an index lacks.
-        rows = Places(panel.source.places["name"][table.columns].to_dict())
-        own = {sum_: table[row] for sum_ in panel.sums if (row := rows.get(sum_))}
-        return Divisor(panel, measure, levels.join(pd.DataFrame(own, levels.index)), False)
+        own = pd.DataFrame(_rows_of_sums(panel, table), levels.index)
+        return Divisor(panel, measure, levels.join(own), False)
     world = table.get(WORLD) if panel.total == "World" else None
     world = world if world is not None and world.notna().any() else None
     if not (unit.factor and panel.unit.is_mass and panel.unit.factor):
@@ -164,6 +163,19 @@ def divisor(panel: Panel, measure: Ratio) -> Divisor:
     return Divisor(
         panel, measure, levels, True, 1e3 * factor, f"kg{gas} per {unit.currency}", world
     )
+
+
+def _rows_of_sums(panel: Panel, table: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return the publisher's own row for each sum that has one, of the same countries.
+
+    The World Bank's North America, for one, is not the continent: it lacks Mexico.
+    """
+    rows = Places(panel.source.places["name"][table.columns].to_dict())
+    return {
+        name: table[row]
+        for name in panel.sums
+        if (row := rows.get(name)) and group_members(row) in (None, group_members(name))
+    }
 
 
 def divisors(panel: Panel) -> tuple[dict[Ratio, Divisor], dict[Ratio, str]]:
@@ -194,7 +206,5 @@ def future_growth(panel: Panel, variable: str | None) -> pd.DataFrame:
     else:
         growth = logs(table).interpolate(limit_area="inside").diff()
     ahead = pd.period_range(str(panel.origin + 1), periods=LONGEST_HORIZON, freq="Y")
-    rows = Places(panel.source.places["name"][growth.columns].to_dict())
-    own = {name: growth[row] for name in panel.sums if (row := rows.get(name))}
-    growth = growth.reindex(columns=panel.series.columns).assign(**own)
+    growth = growth.reindex(columns=panel.series.columns).assign(**_rows_of_sums(panel, growth))
     return growth.reindex(ahead).dropna(axis=1, how="all")
