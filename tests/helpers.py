@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -35,6 +37,17 @@ def co2cast(folder, *arguments, **options):
 def pdf_text(path):
     """The words of a PDF, on one line."""
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+def office_text(path):
+    """All the text of a Word or PowerPoint file, a paragraph to a line."""
+    with ZipFile(path) as file:
+        names = [
+            name for name in file.namelist() if re.fullmatch(r"(word|ppt/slides)/\w+.xml", name)
+        ]
+        parts = [ElementTree.fromstring(file.read(name)) for name in names]
+    paragraphs = (each for part in parts for each in part.iterfind(".//{*}p"))
+    return "\n".join("".join(t.text or "" for t in each.iterfind(".//{*}t")) for each in paragraphs)
 
 
 def documented(module):

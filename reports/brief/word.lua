@@ -29,11 +29,15 @@ local function Div(div)
   return LAYOUT:includes(name) and div.content or nil
 end
 
--- Word cannot show a PDF, and has the whole width for each figure.
+-- Word cannot show a PDF, and has the whole width for each figure. Pandoc describes an image by
+-- its caption.
 local function Image(image)
   local png = image.src:gsub("^(figures/.*)%.pdf$", "%1.png")
   if png ~= image.src then
     image.src, image.attributes.width = png, nil
+  end
+  if image.attributes["fig-alt"] then
+    image.caption = { pandoc.Str(image.attributes["fig-alt"]) }
   end
   return image
 end

@@ -1,13 +1,16 @@
 import html
 import re
+from itertools import combinations
 from pathlib import Path
 
+import pptx
 import pytest
-from helpers import ROOT, documented, pdf_text
+from helpers import ROOT, documented, office_text, pdf_text
 
 from co2cast.core.errors import InputError
 from co2cast.documents import markdown, slides
 from co2cast.documents.markdown import FILTERS, fill
+from co2cast.documents.style import new_figure, save_figures
 from co2cast.pipeline.home import document_source
 
 THEME = sorted((ROOT / "reports/theme").iterdir())
@@ -33,12 +36,12 @@ def filled(tmp_path, source, **facts):
 def rendered(tmp_path, text, engine):
     if engine == "beamer" and slides.choose_engine("auto", "")[0] != "beamer":
         pytest.skip("needs TeX with beamer")
-    target = tmp_path / ("slides.html" if engine == "revealjs" else "slides.pdf")
-    (tmp_path / "figures").mkdir()
+    target = tmp_path / f"slides.{ {'revealjs': 'html', 'pptx': 'pptx'}.get(engine, 'pdf') }"
+    (tmp_path / "figures").mkdir(exist_ok=True)
     return target, slides.render(text, tmp_path / "figures", THEME, engine, target)
 
 
-@pytest.mark.parametrize("engine", ["beamer", "typst", "revealjs"])
+@pytest.mark.parametrize("engine", ["beamer", "typst", "revealjs", "pptx"])
 @pytest.mark.slow
 def test_names_stay_text(tmp_path, monkeypatch, engine):
     monkeypatch.setenv("SECRET", "hunter2")
@@ -48,7 +51,7 @@ def test_names_stay_text(tmp_path, monkeypatch, engine):
         body = re.search('<div class="slides">.*</section>', target.read_text(), re.DOTALL)[0]
         shown = html.unescape(re.sub("<[^>]*>", " ", body))
     else:
-        shown = pdf_text(target)
+        shown = office_text(target) if engine == "pptx" else pdf_text(target)
     assert faults == []
     assert "hunter2" not in shown
     for name in NAMES:
@@ -62,6 +65,75 @@ def test_an_overflowing_slide_is_reported_and_loses_no_text(tmp_path, engine):
     target, faults = rendered(tmp_path, f"---\ntitle: T\n---\n\n## Long\n\n{lines}", engine)
     assert [fault.removeprefix("co2cast: ") for fault in faults] == ["slide 2 overflows"]
     assert "line29" in pdf_text(target)
+
+
+MIXED = r"""---
+title: T
+authors-text: Us
+---
+
+## All kinds
+
+Before $\beta_0$, see [this](https://example.org).
+
+![](figures/blank){fig-alt="A blank"}
+
+| A | B |
+|:--|--:|
+| a | 1 |
+
+$$y = \frac{a}{b}$$
+
+::: note
+After.
+:::
+
+::: notes
+Say this.
+:::
+
+## Columns
+
+:::: columns
+::: {.column width="60%"}
+![](figures/blank)
+:::
+::: {.column width="40%"}
+1. Beside it.
+:::
+::::
+
+## Long
+
+""" + "".join(f"- line{i}\n" for i in range(30))
+
+
+@pytest.mark.slow
+def test_powerpoint_keeps_each_slide_whole_and_its_pieces_apart(tmp_path):
+    save_figures(
+        {"blank": lambda: new_figure(0.8, 3).add_subplot().figure}, tmp_path / "figures", ["pdf"]
+    )
+    target, faults = rendered(tmp_path, MIXED, "pptx")
+    deck = pptx.Presentation(target)
+    cover, mixed, columns, long = deck.slides
+    assert faults == ["slide 4 overflows"]
+    assert [shape.text for shape in cover.shapes] == ["T", "Us"]
+    _, before, figure, table, equation, note, _ = mixed.shapes
+    assert (before.text, note.text) == ("Before β0, see this.", "After.")
+    assert before.text_frame.paragraphs[0].runs[-2].hyperlink.address == "https://example.org"
+    assert [cell.text for cell in table.table.iter_cells()] == ["A", "B", "a", "1"]
+    assert mixed.element.xpath("//p:pic//@descr") == ["A blank", r"y = \frac{a}{b}"]
+    assert figure.width / figure.height == pytest.approx(3 / 0.8, rel=0.01)
+    assert figure.top < table.top < equation.top < note.top
+    assert mixed.notes_slide.notes_text_frame.text == "Say this."
+    assert columns.shapes[1].top == columns.shapes[2].top
+    assert long.shapes[1].text.endswith("line29")
+    for slide in deck.slides:
+        boxes = [(s.left, s.top, s.left + s.width, s.top + s.height) for s in slide.shapes]
+        assert max(box[2] for box in boxes) <= deck.slide_width
+        assert max(box[3] for box in boxes) <= deck.slide_height
+        for a, b in combinations(boxes, 2):
+            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
 def test_a_missing_glyph_is_reported(tmp_path):

@@ -23,7 +23,7 @@ def shipped(tmp_path_factory, real_data):
     folder = tmp_path_factory.mktemp("shipped")
     (folder / "data/raw").mkdir(parents=True)
     shutil.copy(real_data / "wdi-2022-04/us_alldata.csv", folder / "data/raw")
-    co2cast(folder, "run", "all", "notebook", *slides_config(engine="beamer"))
+    co2cast(folder, "run", "all", "results/walkthrough.ipynb", *slides_config(engine="beamer"))
     return folder
 
 

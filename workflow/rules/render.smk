@@ -13,7 +13,35 @@ def theme_files(*endings):
 
 
 def slide_sources(*endings):
-    return lambda wildcards: [*document_sources(wildcards.part), *theme_files(*endings)]
+    """The outlook's folder also holds its page, whose sources the slides do not read."""
+
+    def sources(wildcards):
+        own = document_sources(wildcards.part)
+        page = (".html", ".css", ".js") if wildcards.part == "outlook" else ()
+        return [*(file for file in own if file.suffix not in page), *theme_files(*endings)]
+
+    return sources
+
+
+def render_megabytes(wildcards, input, attempt):
+    return growing(600 + 8 * input.size_mb)(wildcards, attempt)
+
+
+rule outlook_figures:
+    input:
+        facts=rules.outlook_facts.output.facts,
+    output:
+        figures=directory(f"{OUTLOOK}/figures"),
+    log:
+        "logs/{study}/outlook_figures.log",
+    priority: 10
+    resources:
+        mem_mb=facts_megabytes,
+        runtime=growing(3),
+    params:
+        arguments("outlook/figures", formats=FIGURE_FORMATS),
+    script:
+        "../../scripts/outlook/figures.py"
 
 
 rule render:
@@ -24,7 +52,7 @@ rule render:
         theme=theme_files(".tex", ".typ"),
     output:
         slides=report(
-            "results/{study}/{part,deck|regression}/slides.pdf",
+            "results/{study}/{part,deck|regression|outlook}/slides.pdf",
             caption="../captions/slides.rst",
             category="{study}",
             subcategory="{part}",
@@ -33,7 +61,7 @@ rule render:
         "logs/{study}/render_{part}.log",
     priority: 10
     resources:
-        mem_mb=growing(600),
+        mem_mb=render_megabytes,
         runtime=growing(3),
     params:
         arguments(
@@ -56,7 +84,7 @@ use rule render as render_revealjs with:
         figures="results/{study}/{part}/figures",
         theme=theme_files(".css"),
     output:
-        slides="results/{study}/{part,deck|regression}/slides.html",
+        slides="results/{study}/{part,deck|regression|outlook}/slides.html",
     log:
         "logs/{study}/render_{part}_revealjs.log",
     params:
@@ -72,7 +100,7 @@ use rule render as render_powerpoint with:
         figures="results/{study}/{part}/figures",
         theme=theme_files(".pptx"),
     output:
-        slides="results/{study}/{part,deck|regression}/slides.pptx",
+        slides="results/{study}/{part,deck|regression|outlook}/slides.pptx",
     log:
         "logs/{study}/render_{part}_powerpoint.log",
     params:

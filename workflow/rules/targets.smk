@@ -19,7 +19,7 @@ def products(studies, parts=DOCUMENTS):
         files += [f"results/{study}/data/clean.csv"] * (parts != ["sweep"])
         for part in filter(parts.__contains__, built_parts(STUDIES[study])):
             names = [DOCUMENTS[part], "provenance.json"]
-            names += SLIDES if part in ("deck", "regression") else []
+            names += SLIDES if part != "sweep" else []
             names += ["tables.xlsx", *brief_files(study)] if part == "outlook" else []
             files += [f"results/{study}/{part}/{name}" for name in dict.fromkeys(names)]
     return files

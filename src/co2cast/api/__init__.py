@@ -1,4 +1,4 @@
-"""co2cast on pandas tables. docs/api.md has examples."""
+"""co2cast on pandas tables. docs/what-if.md and docs/regression.md have examples."""
 
 from co2cast.api.outlook import outlook
 from co2cast.api.regression import (

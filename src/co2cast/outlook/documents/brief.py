@@ -22,8 +22,10 @@ from co2cast.documents.markdown import fill
 from co2cast.documents.office.word import finish_word
 from co2cast.documents.quarto import run_quarto
 from co2cast.documents.style import save_figures
+from co2cast.outlook.documents.cards import noted
 from co2cast.outlook.documents.figures import draw_chart
 from co2cast.outlook.documents.page import charts_of
+from co2cast.outlook.documents.slides import without_switches
 
 # Width and height in inches, as on the page.
 WIDE, TALL, NARROW = (7.0, 2.9), (7.0, 4.2), (4.0, 2.1)
@@ -38,11 +40,11 @@ def render_brief(
         code: each["members"]["codes"] for code, each in facts["places"].items() if each["members"]
     }
     place = facts["places"][Places(names, sums).find(name)]
-    text = fill(next(s for s in sources if s.name == "brief.qmd"), {**facts, "place": place})
+    template = next(source for source in sources if source.name == "brief.qmd")
+    text = fill(template, {**facts, "place": place, "noted": noted})
     charts = charts_of(place)
     if warming := facts["warming"]:  # at this size the scenarios would lie on top of each other
-        layers = [each for each in warming["chart"]["layers"] if "switch" not in each]
-        charts["warming"] = warming["chart"] | {"layers": layers}
+        charts["warming"] = without_switches(warming["chart"])
     full = any(place[key] for key in ("components", "scenarios", "projections"))
     sizes = {"total": WIDE if full else TALL}
     figures = {
