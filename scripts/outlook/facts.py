@@ -1,5 +1,6 @@
 """Put the outlook's tables into the numbers and sentences of its documents."""
 
+import gc
 from pathlib import Path
 
 from co2cast.documents.facts import write_facts
@@ -21,6 +22,7 @@ def main(
     rest: str | None,
     out: Outputs,
 ) -> None:
+    gc.disable()  # the many rows hold no cycles, and searching them takes a tenth of the job
     given = read_tables([*tables, *warming])
     given |= {f"scenarios/{path.stem}": read_table(path) for path in scenarios}
     facts = outlook_facts(

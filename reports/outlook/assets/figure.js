@@ -132,7 +132,7 @@ function showFigure(figure, chart, view) {
   chart.axis = { ...chart.axis, bottom: Math.min(...given), top: Math.max(...given) };
   const plot = () => {
     const width = widthFor(figure);
-    return explorable(chart, layers, drawChart(chart, width, Math.min(one(".paper") ? 230 : 340, Math.max(200, width * 0.52)), focus));
+    return explorable(chart, layers, drawChart(chart, width, Math.min(one(".paper") ? (figure.closest(".hero") ? 300 : 190) : 340, Math.max(200, width * 0.52)), focus));
   };
   figure.redraw = () => one(".plot", figure).replaceWith(plot());
   const numbers = html("div", { class: "scroll long", tabindex: 0, role: "group", "aria-label": chart.title });

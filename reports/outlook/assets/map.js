@@ -2,10 +2,10 @@
 
 function drawMap(measure, listed, width) {
   const { size, shapes, others, blank, credit } = FACTS.map, sheet = new Sheet(width, measure.title, measure.unit, measure.legend);
-  const paint = (code) => ({ fill: measure.colors[code] ?? blank, opacity: listed.has(code) ? null : 0.2, "data-code": code });
+  const paint = (code) => ({ fill: listed.has(code) ? measure.colors[code] ?? blank : "#fff", "data-code": code });
   const frame = { y: sheet.top - 8, width, height: Math.round((width * size[1]) / size[0]), viewBox: `0 0 ${size.join(" ")}` };
   sheet.parts.push(svg("svg", { ...frame, stroke: QUIET, "stroke-width": size[0] / 2600, "stroke-linejoin": "round", "fill-rule": "evenodd" },
-    svg("path", { d: others, fill: blank, opacity: listed.size < FACTS.places.length ? 0.2 : null }),
+    svg("path", { d: others, fill: listed.size < FACTS.places.length ? "#fff" : blank }),
     Object.entries(shapes).map(([code, d]) => svg("path", { d, ...paint(code) }))));
   sheet.top += frame.height;
   const small = Object.keys(measure.colors).filter((code) => !shapes[code] && listed.has(code));

@@ -23,9 +23,9 @@ def words(name: object) -> str:
 
 
 def label(name: object) -> str:
-    """Return a key as a heading."""
+    """Return a key as a heading. A first word such as `kWh` stays as it is."""
     text = words(name)
-    return text[:1].upper() + text[1:]
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def method(model: str) -> str:

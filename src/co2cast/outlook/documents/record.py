@@ -47,11 +47,12 @@ def trust(results: Results) -> Row:
         )
     if tested:
         reach = int(verdict["tested_horizon"])
-        lines.append(
-            f"In a backtest on one release of the data, up to {counted(reach, 'year')} ahead,"
-            f" the study’s 80% ranges held {percent(verdict['coverage_80'])} of the outcomes."
-        )
-        if not verdict["calibrated"]:
+        test = f"on one release of the data, up to {counted(reach, 'year')} ahead"
+        if verdict["calibrated"]:
+            held = f"the study’s 80% ranges held {percent(verdict['coverage_80'])} of the outcomes"
+            lines.append(f"In a backtest {test}, {held}.")
+        else:
+            lines.append(f"The backtest was {test}.")
             warnings.append(_miscalibrated(verdict))
         if results.origin + reach < results.last_year:
             lines.append(f"No test reaches as far as the years after {results.origin + reach}.")
@@ -163,15 +164,16 @@ def _rivalry(results: Results, code: str, own: Row, others: list[Row]) -> str | 
     """Say by how much the best method beat ours here, and where it would now lead."""
     if not (better := _better(own, others)):
         return None
-    rival = better[0]
-    text = (
-        f"{method(rival['model'])} had {percent(1 - rival['crps'] / own['crps'])} less error here"
-    )
+    rival, said = better[0], []
+    name = method(rival["model"])
+    if len(results.series) > 1:  # or else the verdict has said so
+        said.append(f"{name} had {percent(1 - rival['crps'] / own['crps'])} less error here")
     ends = [find(results.of("ends", code), model=row["model"]) for row in (rival, own)]
     if all(ends):
         theirs, ours = (amount(end["q0.5"], results.unit) for end in filter(None, ends))
-        text += f". It now gives {theirs} for {results.last_year}, against this forecast’s {ours}"
-    return sentence(text)
+        text = f"now gives {theirs} for {results.last_year}, against this forecast’s {ours}"
+        said.append(f"{'it' if said else name} {text}")
+    return " ".join(map(sentence, said))
 
 
 def _beaten(verdict: Row) -> bool:

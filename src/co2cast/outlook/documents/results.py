@@ -16,7 +16,7 @@ from co2cast.config.models import STANDARD
 from co2cast.config.scenarios import BASELINE
 from co2cast.core.hierarchy import is_country
 from co2cast.core.places import UNNAMED, Places
-from co2cast.outlook.documents.labels import label, reworded, words
+from co2cast.outlook.documents.labels import label, reworded
 from co2cast.tables import Tables
 
 Row = dict[str, Any]
@@ -28,6 +28,9 @@ POLICY_YEARS = (2030, 2035, 2050)
 # Past forecasts take most of a page's bytes, so a large study shows fewer of them.
 ORIGINS_SHOWN, ORIGINS_SHOWN_OF_MANY, MANY = 10, 3, 500
 DUST, PARTS = 2e-5, {"component_history": "value", "components": "mean"}
+# Rows are slow to make, so large tables are cut to what is shown of them.
+MEDIANS_ONLY = {"scenarios", "scenarios/derived"}
+ONE_YEAR_ONLY = {"scenarios/differences", "scenarios/peaks"}
 PROSE = {"note", "reason", "assumption", "judged_on"}
 PAST = ["country", "model", "origin", "period", "q0.1", "q0.5", "q0.9"]
 
@@ -45,11 +48,11 @@ class Results:
         self.joint = next((m for m in self.values("verdict", "model") if m not in STANDARD), None)
         self.scenarios = [s for s in self.values("scenarios", "scenario") if s != BASELINE]
         self.origin: int = self.study["origin"]
-        self.subject = words(self.study["subject"])
+        self.subject = label(self.study["subject"])
         self.full_unit: str = self.study["unit"] or ""
         self.unit = self.in_prose(self.full_unit)
         self.variables = {
-            row["variable"]: row | {"name": words(row["name"] or row["variable"])}
+            row["variable"]: row | {"name": label(row["name"] or row["variable"])}
             for row in self.all("variables")
         }
         self._names |= {key: label(key) for key in self.scenarios}
@@ -57,7 +60,7 @@ class Results:
         self.series = {row["country"]: row for row in self.all("series")}
         for code, row in self.series.items():  # the data's own names stay as they are
             if row["kind"] == "sum" or code == UNNAMED:
-                row["name"] = words(row["name"])
+                row["name"] = label(row["name"])
         members = tables["groups"].groupby("group")["country"].agg(list).to_dict()
         self.places = Places({code: row["name"] for code, row in self.series.items()}, members)
         self.has_negatives = any((row["latest"] or 0) < 0 for row in self.series.values())
@@ -163,6 +166,10 @@ class Results:
         """Read a table only once it is needed, since the API makes some on demand."""
         if name not in self._tables:
             table = _tidied(self._given[name]) if name in self._given else pd.DataFrame()
+            if name in MEDIANS_ONLY:
+                table = table.drop(columns=list(QUANTILES_SHOWN - {"q0.5"}), errors="ignore")
+            if name in ONE_YEAR_ONLY and len(table):
+                table = table[table["period"] == self.year]
             self._tables[name] = _without_dust(table, PARTS[name]) if name in PARTS else table
         return self._tables[name]
 
