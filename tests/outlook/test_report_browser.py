@@ -427,4 +427,4 @@ def test_print_is_short_strands_no_heading_and_leaves_a_table_open(page, report,
     page.resize(PHONE)
     page.wait(lambda: int(page.one(".hero svg").get_dom_attribute("width")) < PHONE[0])
     assert page.one(".hero table").is_displayed()
-    assert page.one("#details details p").is_displayed()
+    assert not page.one("#details details").get_property("open")

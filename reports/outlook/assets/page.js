@@ -101,8 +101,8 @@ function remember() {
 
 function arrive() {
   clearTimeout(remembering);
-  const { top = 0, open = [] } = history.state ?? {}, page = show();
-  foldables().forEach((each, i) => (each.unfold ? each.unfold(Boolean(open[i])) : (each.open = open[i])));
+  const { top = 0, open } = history.state ?? {}, page = show();
+  if (open) foldables().forEach((each, i) => (each.unfold ? each.unfold(Boolean(open[i])) : (each.open = open[i])));
   scrollTo(0, top);
   return page;
 }
