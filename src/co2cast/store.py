@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow.parquet import ParquetFile
 from pydantic import BaseModel
 
 
@@ -47,9 +48,9 @@ def load(folder: Path) -> Any:
     def restored(part: Any) -> Any:
         match part:
             case {"table": file}:
-                return pd.read_parquet(folder / file)
+                return _read(folder / file)
             case {"column": file}:
-                return pd.read_parquet(folder / file)["value"]
+                return _read(folder / file)["value"]
             case {"array": file}:
                 return np.moveaxis(np.asarray(np.load(folder / file, mmap_mode="r")), -1, 0)
             case {"class": [module, name], "keys": keys}:
@@ -59,6 +60,11 @@ def load(folder: Path) -> Any:
         return list(map(restored, part)) if isinstance(part, list) else part
 
     return restored(json.loads((folder / "index.json").read_text(encoding="utf-8")))
+
+
+def _read(file: Path) -> pd.DataFrame:
+    with ParquetFile(file) as table:  # pandas would first open it as a data set, which is slow
+        return table.read(use_threads=False).to_pandas(use_threads=False)
 
 
 def _fields(instance: Any) -> dict[str, Any]:

@@ -68,9 +68,15 @@ class TRegression:
             ]
         )
         information, p = np.diag(self.prior_sd**-2.0), self.x.shape[1]
-        information[:p, :p] += (DF + 1) / (DF + 3) * (self.x.T * self.weights * precision) @ self.x
-        information[p:, p:] += 2 * DF / (DF + 3) * (self.z.T * self.weights) @ self.z
+        information[:p, :p] += (DF + 1) / (DF + 3) * _gram(self.x, self.weights * precision)
+        information[p:, p:] += 2 * DF / (DF + 3) * _gram(self.z, self.weights)
         return score - (coefficients - self.prior_mean) / self.prior_sd**2, information
+
+
+def _gram(x: Floats, weights: Floats) -> Floats:
+    """Return x'Wx. BLAS does half the work for a matrix times its own transpose."""
+    weighted = x.T * np.sqrt(weights)
+    return weighted @ weighted.T
 
 
 def posterior_mode(model: TRegression) -> tuple[Floats, Floats]:

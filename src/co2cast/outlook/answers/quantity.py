@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -68,6 +68,7 @@ class Quantities:
         self.forecast, self.panel, self.settings, self.seed = forecast, panel, settings, seed
         self.drivers = cache(self._drivers)
         self._kept = cache(lambda name, code: self.drivers(name).draw(code))
+        self._kept_sums = cache(self._moved)
         self._kept_parts = cache(lambda code: self.parts.of(code))
 
     @cached_property
@@ -127,11 +128,16 @@ class Quantities:
 
     def paths(self, place: str, scenario: Scenario) -> Floats:
         """Return a place's emissions, as (path, year)."""
-        forecast, panel = self.forecast, self.panel
-        if scenario.moved().isdisjoint(members := panel.members(place)):
-            return paths_of(forecast, panel, place)
-        each = (scenario.times(EMISSIONS, c, paths_of(forecast, panel, c)) for c in members)
-        return sum(each, np.zeros(1))
+        if scenario.moved().isdisjoint(self.panel.members(place)):
+            return paths_of(self.forecast, self.panel, place)
+        if place in self.panel.sums:
+            return self._kept_sums(place, scenario).copy("K")
+        return self._moved(place, scenario)
+
+    def _moved(self, place: str, scenario: Scenario) -> Floats:
+        read = partial(paths_of, self.forecast, self.panel)
+        each = (scenario.times(EMISSIONS, code, read(code)) for code in self.panel.members(place))
+        return reduce(np.add, each)
 
     def emissions(self, place: str, scenario: Scenario) -> Quantity:
         known, revision = (

@@ -152,15 +152,17 @@ def _species_configs(
 
 def _energy_balance(calibration: Calibration) -> Arrays:
     """Return each member's yearly step, and its noise as (member, year, layer)."""
+    table = calibration.parameters
+    layers = {name: table.filter(like=name).to_numpy(float) for name in _LAYERED}
     models = [
         EnergyBalanceModel(
-            **{name: member.filter(like=name).to_numpy(float) for name in _LAYERED},
-            **member[list(SCALARS)].astype(float),
+            **{name: values[row] for name, values in layers.items()},
+            **{name: float(member[name]) for name in SCALARS},
             stochastic_run=bool(member["stochastic_run"]),
             seed=int(member["seed"]),
             n_timesteps=NATURAL_UNTIL + 1 - calibration.emissions.index[0],
         )
-        for _, member in calibration.parameters.iterrows()
+        for row, member in enumerate(table.to_dict("records"))
     ]
     names = ("eb_matrix_d", "forcing_vector_d", "stochastic_d")
     with warnings.catch_warnings():  # as FaIR does: rounding leaves covariances slightly uneven

@@ -92,7 +92,8 @@ class PathSampler(Simulation):
         """Return an array of (series, year, path)."""
         columns = self.fit.series.get_indexer(series)
         state, ahead = self.start(columns)
-        paths = np.exp(self.linear(terms.scale_terms(state, ahead)))
+        paths = self.linear(terms.scale_terms(state, ahead))
+        np.exp(paths, out=paths)
         paths *= self.errors(columns, ERROR_LIMITS)
         paths += self.linear(terms.centre_terms(state, ahead))
         if "pace" in state:

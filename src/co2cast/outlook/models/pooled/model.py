@@ -52,7 +52,8 @@ def pooled(past: Panel, horizon: int, rng: np.random.Generator) -> Forecast:
     for start in range(0, len(logged), SERIES_AT_ONCE):
         some = logged[start : start + SERIES_AT_ONCE]
         drawn = sampler.paths(seen.columns[some])
-        paths[some] = sign.to_numpy()[some, None, None] * np.exp(drawn)
+        np.exp(drawn, out=drawn)
+        paths[some] = np.multiply(drawn, sign.to_numpy()[some, None, None], out=drawn)
     walking = (sign == 0) & (latest_values(seen) != 0) & (past.skip_reasons[seen.columns] == "")
     for column in np.flatnonzero(walking):
         series = seen.iloc[:, column]
