@@ -12,6 +12,7 @@ os.environ |= {"CO2CAST_OFFLINE": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THR
 
 from benchmarks import (
     deck,
+    features,
     outlook,
     reading,
     real_time,
@@ -25,6 +26,7 @@ from benchmarks import (
 from benchmarks.harness import ROOT, Benchmark, Measurement, Unavailable, measure
 
 PARTS = deck, selection, regression, outlook, world, real_time, workflow, sweep, scale, reading
+PARTS += (features,)
 BENCHMARKS = {benchmark.name: benchmark for part in PARTS for benchmark in part.BENCHMARKS}
 SAVED = ROOT / ".benchmark_cache"
 COLUMNS = ["Benchmark", "Ours", "MB", "Peer", "Time", "MB", "Ratio", "Target", "Answers"]

@@ -38,5 +38,5 @@ BENCHMARKS = [
         least_ratio=ratio,
         most_megabytes=1000,
     )
-    for model, name, ratio in [("arima", "AutoARIMA", 10), ("theta", "AutoTheta", 1)]
+    for model, name, ratio in [("arima", "AutoARIMA", 10), ("theta", "AutoTheta", 3)]
 ]

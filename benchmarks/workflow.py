@@ -22,12 +22,12 @@ WORLD = ["gcb", "drivers", "estimates", "climate", "projections", "formats"]
 SLIDES = "results/wdi-2022/deck/slides.pdf"
 
 
-def wall_time(folder, target):
-    command = [Path(sys.executable).with_name("co2cast"), "run", target, "--cores", "2"]
+def wall_time(folder, *targets):
+    command = [Path(sys.executable).with_name("co2cast"), "run", *targets, "--cores", "2"]
     started = time.perf_counter()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode:
-        raise RuntimeError(f"co2cast run {target} failed:\n{done.stdout}{done.stderr}")
+        raise RuntimeError(f"co2cast run {' '.join(targets)} failed:\n{done.stdout}{done.stderr}")
     return time.perf_counter() - started
 
 
