@@ -4,15 +4,18 @@ A spreadsheet runs a CSV cell that starts with = + - or @ as a formula. Such tex
 an apostrophe, which `read_table` takes off again.
 """
 
+import csv
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -70,13 +73,7 @@ def read_table(path: Path, text: Iterable[str] = TEXT_COLUMNS) -> pd.DataFrame:
     """
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
-    table = pd.read_csv(
-        path,
-        dtype=dict.fromkeys(text, str),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    table = _read_csv(path, set(text))
     keys = ["country", "period"] if table.columns[0] == "country" else ["period"]
     if list(table.columns[: len(keys)]) == keys:
         named = table.select_dtypes("object").drop(columns=keys, errors="ignore")
@@ -93,6 +90,33 @@ def read_tables(paths: Iterable[Path]) -> dict[str, pd.DataFrame]:
 def stack(tables: Mapping[Any, pd.DataFrame], *keys: str) -> pd.DataFrame:
     """Put tables under each other, with their labels in the first columns, named by `keys`."""
     return pd.concat(tables, names=keys).reset_index(level=keys).reset_index(drop=True)
+
+
+def _read_csv(path: Path, text: set[str]) -> pd.DataFrame:
+    """Arrow reads floats exactly, and several times as fast as pandas. It must guess no dates."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        names = next(csv.reader(file), [])
+    cells = pyarrow.csv.read_csv(
+        path,
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=2**24),
+        pyarrow.csv.ParseOptions(newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    )
+    return pd.DataFrame({name: _typed(cells[name], name in text) for name in names})
+
+
+def _typed(cells: pa.ChunkedArray, is_text: bool) -> np.ndarray:
+    for kind in () if is_text or not len(cells) else (pa.int64(), pa.float64(), pa.bool_()):
+        with suppress(pa.ArrowInvalid):
+            cells[:20].cast(kind)  # which fails sooner
+            cells = cells.cast(kind)
+            break
+    values = cells.to_pandas(use_threads=False)
+    return (values.mask(values.isna()) if cells.null_count else values).to_numpy()
 
 
 def _prepared(cells: pd.Series) -> pa.Array:

@@ -81,6 +81,7 @@ class Simulation:
         shape = (len(self.root), fit.loadings.shape[1], (paths + 1) // 2)
         self.common = stream(seed, "common").standard_normal(shape, np.float32)
         self._block = -1
+        self._stacked: dict[tuple[str, ...], Floats] = {}
 
     def start(self, columns: Integers) -> tuple[State, Floats]:
         """Return some series' state, and how far each year lies ahead of their last ones."""
@@ -89,8 +90,9 @@ class Simulation:
 
     def linear(self, terms: Terms) -> Floats:
         """Add up terms of (series, year), each times its coefficient on every path."""
-        coefficients = np.array([self.coefficients[name] for name in terms])
-        return np.stack(list(terms.values()), axis=-1) @ coefficients
+        if (names := tuple(terms)) not in self._stacked:
+            self._stacked[names] = np.array([self.coefficients[name] for name in names])
+        return np.moveaxis(np.array(list(terms.values())), 0, -1) @ self._stacked[names]
 
     def errors(self, columns: Integers, limits: tuple[float, float]) -> Floats:
         """Draw standard t errors, in pairs of opposite sign, and cut them off at the limits."""
