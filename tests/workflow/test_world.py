@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("world")]
 @pytest.fixture(scope="module")
 def world(tmp_path_factory, real_data):
     folder = tmp_path_factory.mktemp("world")
-    for files in ("gcb", "drivers", "estimates", "climate", "projections", "formats"):
+    for files in ("gcb", "drivers", "estimates", "climate", "projections", "formats", "map"):
         shutil.copytree(real_data / files, folder / "data/raw", dirs_exist_ok=True)
         (folder / "data/raw").chmod(0o755)
     study = read_yaml(ROOT / "config.yaml")["studies"]["world"]
@@ -39,6 +39,13 @@ def test_the_world_is_the_publishers_and_its_parts_add_up(world, real_data):
     assert total["period"].tolist() == list(range(2025, 2051))
     np.testing.assert_allclose(fuels.groupby("period")["mean"].sum(), total["mean"])
     np.testing.assert_allclose(series.groupby("period")["mean"].sum(), total["mean"], rtol=1e-5)
+
+
+def test_the_continents_and_international_transport_make_the_world_which_has_a_map(world):
+    latest = pd.read_csv(world / "series.csv", index_col="country")["latest"]
+    continents = ["Africa", "Asia", "Europe", "North America", "South America", "Oceania"]
+    assert latest[[*continents, "XIS", "XIA"]].sum() == pytest.approx(38598.6, abs=0.1)
+    assert "Borders: Natural Earth" in (world / "report.html").read_text(encoding="utf-8")
 
 
 def test_the_running_years_grow_as_their_estimates_do(world, real_data):

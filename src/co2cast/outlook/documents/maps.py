@@ -23,7 +23,7 @@ from co2cast.outlook.documents.results import Row
 from co2cast.printing import compact, percent
 
 WIDTH = 2400  # of the grid to which points are rounded
-DIVERGING = ["#2166ac", "#67a9cf", "#d1e5f0", "#faf6e8", "#fddbc7", "#ef8a62", "#b2182b"]
+DIVERGING = ["#2166ac", "#67a9cf", "#d1e5f0", "#f5f0d8", "#fddbc7", "#ef8a62", "#b2182b"]
 AMOUNTS = ["#ffffd4", "#fee391", "#fec44f", "#fe9929", "#d95f0e", "#993404"]
 CHANCES, CHANCE_BREAKS = (
     ["#ffffcc", "#a1dab4", "#41b6c4", "#2c7fb8", "#253494"],
