@@ -18,7 +18,6 @@ format:
   typst:
     template: slides.typ
     default-image-extension: pdf
-    keep-typ: true # a query of it tells of overflows
   revealjs:
     theme: simple
     css: revealjs.css

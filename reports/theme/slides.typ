@@ -22,8 +22,8 @@
 )
 #set table.hline(stroke: 0.6pt + navy)
 
-// A slide or a table that is too large is shrunk to fit. co2cast queries the mark.
-#let overflows = context [#metadata("slide " + str(here().page()) + " overflows") <overflow>]
+// A slide or a table that is too large is shrunk to fit. co2cast reads Typst's warning of this font.
+#let overflows = context { set text(font: "slide " + str(here().page()) + " overflows") }
 
 #let fit-table(body) = layout(room => {
   let width = measure(body).width

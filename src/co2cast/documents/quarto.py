@@ -22,10 +22,12 @@ _REPEATABLE = {"SOURCE_DATE_EPOCH": "1650067200", "FORCE_SOURCE_DATE": "1", "TZ"
 
 def run_quarto(folder: Path, *arguments: str) -> str:
     """Run Quarto in a folder, and return what it printed."""
+    environment = quarto_environment() | _REPEATABLE | {"TYPST_FONT_PATHS": str(FONTS)}
+    environment["PATH"] = os.pathsep.join([_without_tex_manager(folder), environment["PATH"]])
     done = subprocess.run(
         ["quarto", *arguments],
         cwd=folder,
-        env=quarto_environment() | _REPEATABLE | {"TYPST_FONT_PATHS": str(FONTS)},
+        env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -38,6 +40,17 @@ def run_quarto(folder: Path, *arguments: str) -> str:
         first = next((i for i, line in enumerate(lines) if "error" in line.lower()), -4)
         raise InputError(f"Quarto failed: {' '.join(' '.join(lines[first:][:5]).split())}")
     return done.stdout
+
+
+def _without_tex_manager(folder: Path) -> str:
+    """Return a folder with a `tlmgr` that fails at once.
+
+    Quarto would start the real one three times, for half a second, though it is to install nothing.
+    """
+    (programs := folder.absolute() / ".programs").mkdir(exist_ok=True)
+    (programs / "tlmgr").write_text("#!/bin/sh\nexit 1\n")
+    (programs / "tlmgr").chmod(0o755)
+    return str(programs)
 
 
 def _blame_memory_limit(output: str) -> None:

@@ -52,11 +52,11 @@ def render(text: str, figures: Path, theme: Sequence[Path], engine: str, target:
         if engine == "pptx":
             return _powerpoint(folder, target)
         runs = [] if _CROSS_REFERENCES.search(text) else ["--metadata", "latex-max-runs:1"]
-        run_quarto(folder, "render", "slides.qmd", "--to", engine, *runs)
+        printed = run_quarto(folder, "render", "slides.qmd", "--to", engine, *runs)
         shutil.copyfile(folder / f"slides{target.suffix}", target)
         if engine == "beamer":
             return _TEX_FAULTS.findall((folder / "slides.log").read_text(encoding="latin-1"))
-        return _typst_faults(folder, text) if engine == "typst" else []
+        return _typst_faults(printed, text) if engine == "typst" else []
 
 
 def has_beamer() -> bool:
@@ -77,9 +77,8 @@ def _powerpoint(folder: Path, target: Path) -> list[str]:
     return finish_powerpoint(folder / "slides.pptx", target, own_look)
 
 
-def _typst_faults(folder: Path, text: str) -> list[str]:
-    marks = run_quarto(folder, "typst", "query", "slides.typ", "<overflow>", "--field", "value")
+def _typst_faults(printed: str, text: str) -> list[str]:
     return [
-        *re.findall(r"slide \d+ overflows", marks),
+        *re.findall(r"unknown font family: (slide \d+ overflows)", printed),
         *(f"no glyph for {character}" for character in sorted(glyphs.missing_in_typst(text))),
     ]
