@@ -25,6 +25,7 @@ def main(
     if part == "regression":  # whose formulas may name another
         response = given["series"]["variable"].iloc[0]
     name, unit = variables.loc[response, ["name", "unit"]]
+    subject = f"The {part}’s tables of {name or response}"
     sheets = [
         Sheet(
             key,
@@ -35,8 +36,8 @@ def main(
         for key, (holds, units) in SHEETS[part].items()
         if key in shown
     ]
-    title = f"{cover['title'] or study}: the {part}’s tables of {name or response}"
-    write_workbook(out.workbook, cover | {"title": title}, sheets, source_tables(variables, files))
+    cover = cover | {"title": cover["title"] or study, "subject": subject}
+    write_workbook(out.workbook, cover, sheets, source_tables(variables, files))
 
 
 if __name__ == "__main__":

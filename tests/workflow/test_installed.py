@@ -19,7 +19,8 @@ def test_installed_from_git_the_starter_config_runs(tmp_path):
     shell(command, "init", cwd=folder)
     output = shell(command, "run", *slides_config(revealjs=True), cwd=folder)
     made = [Path(line.strip()).name for line in output.partition("Made:")[2].split()]
-    assert made == ["slides.html", "slides.pdf", "report.html", "slides.html", "slides.pdf"]
+    slides = ["slides.html", "slides.pdf"]
+    assert made == [*slides, "report.html", *slides, "tables.xlsx", *slides]
 
 
 def test_the_conda_environment_runs_plain_snakemake(tmp_path):

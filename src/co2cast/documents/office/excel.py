@@ -194,7 +194,7 @@ def _contents(
     sheets: Sequence[Sheet],
     sources: Mapping[str, pd.DataFrame],
 ) -> None:
-    widths, row = [30, 62, 40, 30], 0
+    widths, row = [36, 68, 40, 36], 0
     for column, width in enumerate(widths):
         page.set_column(column, column, width)
 
@@ -218,8 +218,13 @@ def _contents(
         line(columns, **HEAD)
 
     line([cover["title"]], bold=True, font_size=16, font_color="#12304D")
-    byline = [", ".join(cover["authors"]), cover["date"], cover.get("release"), "Made with co2cast"]
-    line([" · ".join(filter(None, byline))])
+    byline = [
+        cover.get("subject"),
+        ", ".join(cover["authors"]),
+        cover["date"],
+        cover.get("release"),
+    ]
+    line([" · ".join(filter(None, [*byline, "Made with co2cast"]))])
     heading("Contents", ["Sheet", "Holds", "Unit", "Rows"])
     for sheet in sheets:
         fits = len(sheet.table) <= MOST_ROWS

@@ -10,7 +10,7 @@ SHEETS = {
         "forecast": ("The forecast of each series and sum, by year.", "{unit}"),
         "history": ("The data: each series and sum, by year.", "{unit}"),
         "targets": ("Each pledge or target, and the chance that it is met.", "In the column unit"),
-        "scenarios": ("The forecast under each scenario. It is itself the baseline.", "{unit}"),
+        "scenarios": ("Each scenario, beside the forecast as the baseline.", "{unit}"),
         "summary": ("How each model did in the backtest, over all series.", _ERRORS),
         "release_summary": ("How each model did in real time, on earlier releases.", _ERRORS),
         "assumptions": ("What each scenario assumes.", ""),

@@ -58,6 +58,7 @@ def finish_word(source: Path, target: Path, own_look: bool = False) -> None:
         _set_styles(document.styles)
         _move_titles(document, width)
     for picture in document.inline_shapes:
+        picture._inline.attrib.update({"distL": "0", "distR": "0"})
         if picture.width >= PANDOCS_WIDTH:
             picture.width, picture.height = width, picture.height * width // picture.width
     for table in document.tables:

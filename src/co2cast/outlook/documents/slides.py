@@ -35,7 +35,7 @@ def _for_slide(chart: Mapping[str, Any]) -> Figure:
     figure.set_figheight(HEIGHT)
     figure.axes[0].set_title("")
     below = figure.legends.pop()
-    names = [shorten(text.get_text(), 32) for text in below.get_texts()]
+    names = [shorten(text.get_text(), 48) for text in below.get_texts()]
     handles = [handle for handle in below.legend_handles if handle]
     figure.legend(handles, names, loc="outside right center", labelspacing=0.3)
     return figure
