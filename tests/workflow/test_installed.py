@@ -20,7 +20,7 @@ def test_installed_from_git_the_starter_config_runs(tmp_path):
     output = shell(command, "run", *slides_config(revealjs=True), cwd=folder)
     made = [Path(line.strip()).name for line in output.partition("Made:")[2].split()]
     slides = ["slides.html", "slides.pdf"]
-    assert made == [*slides, "report.html", *slides, "tables.xlsx", *slides]
+    assert made == [*slides, "report.html", "tables.xlsx", *slides]
 
 
 def test_the_conda_environment_runs_plain_snakemake(tmp_path):

@@ -74,6 +74,7 @@ def test_the_slides_keep_text_as_text_and_name_no_folder_or_time(folder):
 
 
 def test_the_key_adds_powerpoint_and_the_target_every_notebook(folder):
+    assert "render_outlook" not in planned(folder)  # or an outlook alone would need Quarto
     jobs = planned(folder, "all", "notebook", "--config", "slides={powerpoint: true}")
     assert {"render_deck_powerpoint", "render_outlook", "notebook"} <= jobs
     assert not jobs & {"workbook_outlook", "workbook_deck", "execute_notebook"}

@@ -12,6 +12,13 @@ def built_parts(study):
     return study.parts + ["sweep"] * bool(study.sweep)
 
 
+def has_slides(study, part):
+    """An outlook that asks for no briefs and no PowerPoint needs no Quarto, and so has none."""
+    if part == "outlook":
+        return bool(study.outlook.briefs) or CONFIG.slides.powerpoint
+    return part != "sweep"
+
+
 def products(studies, parts=DOCUMENTS):
     """The documents of these studies, and the record of how each was made."""
     files = []
@@ -19,7 +26,7 @@ def products(studies, parts=DOCUMENTS):
         files += [f"results/{study}/data/clean.csv"] * (parts != ["sweep"])
         for part in filter(parts.__contains__, built_parts(STUDIES[study])):
             names = [DOCUMENTS[part], "provenance.json"]
-            names += SLIDES if part != "sweep" else []
+            names += SLIDES if has_slides(STUDIES[study], part) else []
             names += ["tables.xlsx", *brief_files(study)] if part == "outlook" else []
             files += [f"results/{study}/{part}/{name}" for name in dict.fromkeys(names)]
     return files

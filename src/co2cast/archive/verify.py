@@ -62,8 +62,9 @@ def rebuild(
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(withheld.get(path, archive.folder / path), folder / path)
     engine = validate(read_yaml(folder / CONFIG)).slides.engine
+    renders = any(path.endswith(".pdf") for path in archive.results)
     targets = [runs.whole(archive.name)]
-    if archive.study.parts and not (has_quarto() and (engine != "beamer" or has_beamer())):
+    if renders and not (has_quarto() and (engine != "beamer" or has_beamer())):
         print("note: Quarto or TeX is missing, so only the tables are rebuilt.", file=sys.stderr)
         targets = archive.tables
     paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)

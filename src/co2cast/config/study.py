@@ -118,7 +118,7 @@ class Slides(Section):
     revealjs: bool = False
     """Also write `slides.html`."""
     powerpoint: bool = False
-    """Also write `slides.pptx`."""
+    """Also write `slides.pptx`, and the slides of an outlook that lists no briefs."""
     strict: bool = False
     """Fail on an overflowing slide or a missing glyph, which otherwise only warn."""
 
