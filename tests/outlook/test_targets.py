@@ -41,6 +41,11 @@ def test_a_cut_from_a_base_year(judge):
     assert row["yearly_cut"] == pytest.approx(0, abs=1e-12)
 
 
+def test_a_cut_of_everything_allows_exactly_zero(judge):
+    past = np.r_[100.011, np.full(10, 100.0)]  # x * 100 / 100 is above x for this base
+    assert judge(past=past, year=2022, cut_percent=100, base_year=2009)["limit"] == 0
+
+
 def test_a_budget_sums_each_path_and_counts_what_is_spent(judge):
     row = judge(years=[2018, 2021], budget=110 + 100 + 90 + 81)
     assert row["probability"] == 0.25

@@ -144,7 +144,7 @@ def steady_cut(latest: float, ahead: Floats, allowance: float) -> float:
 
 def _cut_from(base: Floats | float, target: Cut) -> list[Floats | float]:
     """Return what each end of a cut leaves of a base. A cut makes a sink larger."""
-    return [base - np.abs(base) * cut / 100 for cut in ends_of(target.cut_percent)]
+    return [base - np.abs(base) * (cut / 100) for cut in ends_of(target.cut_percent)]
 
 
 def _scope(target: Kind | Unjudged, place: str, quantities: Quantities) -> dict[str, str | None]:
