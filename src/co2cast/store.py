@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pyarrow.parquet import ParquetFile
 from pydantic import BaseModel
 
 
@@ -48,9 +47,9 @@ def load(folder: Path) -> Any:
     def restored(part: Any) -> Any:
         match part:
             case {"table": file}:
-                return _read(folder / file)
+                return pd.read_parquet(folder / file)
             case {"column": file}:
-                return _read(folder / file)["value"]
+                return pd.read_parquet(folder / file)["value"]
             case {"array": file}:
                 return np.moveaxis(np.asarray(np.load(folder / file, mmap_mode="r")), -1, 0)
             case {"class": [module, name], "keys": keys}:
@@ -60,11 +59,6 @@ def load(folder: Path) -> Any:
         return list(map(restored, part)) if isinstance(part, list) else part
 
     return restored(json.loads((folder / "index.json").read_text(encoding="utf-8")))
-
-
-def _read(file: Path) -> pd.DataFrame:
-    with ParquetFile(file) as table:  # pandas would first open it as a data set, which is slow
-        return table.read(use_threads=False).to_pandas(use_threads=False)
 
 
 def _fields(instance: Any) -> dict[str, Any]:
