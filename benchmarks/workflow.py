@@ -18,7 +18,7 @@ import pandas as pd
 from benchmarks.deck import ORIGINAL, REPLICATES
 from benchmarks.harness import ROOT, Benchmark, data_file
 
-WORLD = ["gcb", "drivers", "estimates", "climate", "projections", "formats"]
+WORLD = ["gcb", "drivers", "estimates", "climate", "projections", "formats", "map"]
 SLIDES = "results/wdi-2022/deck/slides.pdf"
 
 

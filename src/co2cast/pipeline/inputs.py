@@ -42,6 +42,7 @@ def _written(config: Config) -> Iterator[str]:
     for study in config.studies:
         yield f"logs/{study}"
         yield from (f"results/{study}/{folder}" for folder in ("data", *PARTS))
+        yield from (f"results/{study}/notebook.{ending}" for ending in ("py", "ipynb"))
         yield from [f"results/{study}/sweep"] if config.studies[study].sweep else []
 
 

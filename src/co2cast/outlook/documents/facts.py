@@ -77,6 +77,7 @@ A target's card:
   has no source
 """
 
+import math
 from collections.abc import Sequence
 
 from co2cast.core.places import Places
@@ -221,7 +222,7 @@ def _regression(tables: Tables | None, response: str, names: Places) -> dict[str
 
 def _overview(results: Results, members: list[Row]) -> str:
     moves = [
-        end["q0.5"] - row["latest"]
+        0 if math.isclose(end["q0.5"], row["latest"]) else end["q0.5"] - row["latest"]
         for row in members
         if (row["kind"] == "member")
         and (end := find(results.of("forecast", row["country"]), period=results.year))
