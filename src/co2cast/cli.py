@@ -270,7 +270,7 @@ def _profiles(chosen: str | None) -> list[Path | str]:
 
 
 def _snakemake(arguments: list[str], folder: Path) -> int:
-    with deferred("pandas"):  # the SLURM plugin imports it for a report that few ask for
+    with deferred("pandas"):
         from snakemake.cli import args_to_api, parse_args
         from snakemake.exceptions import print_exception
 

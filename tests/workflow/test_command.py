@@ -1,5 +1,6 @@
 """The command line, short of running jobs."""
 
+import importlib.util
 import re
 import sys
 
@@ -81,6 +82,12 @@ def test_a_deferred_import_happens_at_the_first_use(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with deferred("heavy"):
         import heavy
-    assert "heavy" not in sys.modules
+    assert importlib.util.find_spec("heavy") is None
     assert heavy.answer == 42
     assert sys.modules.pop("heavy").answer == 42
+
+
+def test_planning_a_run_loads_no_pandas(tmp_path):
+    loaded = shell(sys.executable, "-X", "importtime", "-m", "co2cast", "run", "-n", cwd=tmp_path)
+    assert "snakemake_executor_plugin_slurm.efficiency_report" in loaded
+    assert "pandas.core" not in loaded

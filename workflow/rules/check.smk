@@ -39,6 +39,7 @@ def check_pending_studies(jobs):
     os.environ[PENDING_PARTS] = json.dumps(parts)
     for study in STUDIES:
         if parts.get(study) and "check" not in pending[study]:
+            allow("pandas")
             folder = STAGING if "clean" in pending[study] else "results/{study}"
             with stopping(study):
                 data = Path(folder.format(study=study), "data")

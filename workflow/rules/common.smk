@@ -18,6 +18,7 @@ from co2cast.config.load import read_yaml, validate
 from co2cast.config.peers import libraries
 from co2cast.config.releases import name_of, release_label
 from co2cast.core.errors import InputError
+from co2cast.pipeline.deferred import allow
 from co2cast.pipeline.fingerprint import checksum, fingerprint
 from co2cast.pipeline.home import HOME, config_files, document_source, document_sources, locate
 from co2cast.pipeline.inputs import check_inputs

@@ -36,6 +36,7 @@ def try_briefly(path):
     elif host in FAILED_HOSTS:
         CAUSES[path] = FAILED_HOSTS[host]
     else:
+        allow("pandas")
         from co2cast.data.snapshots import first_snapshot  # slow to import
         from co2cast.data.transfer import HostError
 

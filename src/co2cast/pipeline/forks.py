@@ -35,7 +35,7 @@ def start(scripts: Mapping[str, Sequence[str]]) -> None:
     """Start the server for this process's jobs, unless they are better off on their own.
 
     `scripts` are those that will run, each with the modules that it imports late. The server
-    imports what they need while it is idle. Forking after that is safe on Linux alone, and the
+    imports what they need while jobs run. Forking after that is safe on Linux alone, and the
     imports would count against `ulimit -v`.
     """
     os.environ.pop(ADDRESS, None)
@@ -71,7 +71,7 @@ def serve(
     watched: set[socket.socket] = set()
     while sys.stdin not in (
         ready := select.select(
-            [sys.stdin, listener, *running, *watched], [], [], 0 if ahead else None
+            [sys.stdin, listener, *running, *watched], [], [], 0 if ahead and running else None
         )[0]
     ):
         if not ready:
