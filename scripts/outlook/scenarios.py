@@ -28,7 +28,7 @@ def main(
     scenarios = steps.make_scenarios(knowledge, quantities, dict(what_ifs))
     write_tables(steps.scenario_tables(quantities, scenarios, span), vars(out))
     save(scenarios, out.made)
-    save({s.name: world_emissions(quantities, s) for s in scenarios if warming}, out.world)
+    save(world_emissions(quantities, scenarios) if warming else {}, out.world)
 
 
 if __name__ == "__main__":

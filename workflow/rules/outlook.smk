@@ -122,6 +122,11 @@ def scores_megabytes(wildcards, series, size_mb):
     return 500 + 10 * size_mb + cases / 800
 
 
+def model_priority(wildcards):
+    """The answers wait for the last paths. The standard methods are short, and fill the gaps."""
+    return -2 if wildcards.model in PEERS else 9 if wildcards.turn == "last" else 8
+
+
 def remove_large_files():
     """After a failure, remove what killed jobs had half written, and any large paths."""
     for folder in list(Path(".snakemake/co2cast").glob("*/outlook/*/*")):
@@ -190,7 +195,7 @@ rule outlook_model:
     wildcard_constraints:
         model=r"\w+",
         turn=r"\d+|releases|last",
-    priority: 5
+    priority: model_priority
     resources:
         mem_mb=sized(model_megabytes),
         runtime=sized(model_minutes),

@@ -38,7 +38,7 @@ rule outlook_scenarios:
         world=directory(f"{STAGING}/world"),
     log:
         "logs/{study}/outlook_scenarios.log",
-    priority: 6
+    priority: 9
     resources:
         mem_mb=sized(paths_megabytes),
         runtime=sized(breakdown_minutes),
@@ -96,7 +96,7 @@ rule outlook_breakdown:
         **outlook_tables("split split_history scenarios/split"),
     log:
         "logs/{study}/outlook_breakdown.log",
-    priority: 4
+    priority: 7
     resources:
         mem_mb=sized(paths_megabytes),
         runtime=sized(breakdown_minutes),

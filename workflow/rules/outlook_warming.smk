@@ -27,6 +27,7 @@ rule outlook_climate_history:
         history=directory(f"{STAGING}/climate_history"),
     log:
         "logs/{study}/outlook_climate_history.log",
+    priority: -1  # so that it runs beside the check, which every other job waits for
     resources:
         mem_mb=growing(800),
         runtime=growing(3),
@@ -51,6 +52,7 @@ rule outlook_warming:
         **outlook_tables("warming warming_levels warming_observed warming_notes"),
     log:
         "logs/{study}/outlook_warming.log",
+    priority: -3  # so that it runs beside the scores
     resources:
         mem_mb=growing(1000),
         runtime=growing(5),

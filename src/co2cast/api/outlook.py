@@ -211,7 +211,7 @@ def _answered(
     def warming(settings: Warming) -> Tables:
         from co2cast.outlook.warming.steps import climate_history, project_warming  # and FaIR
 
-        worlds = {scenario.name: world_emissions(quantities, scenario) for scenario in made}
+        worlds = world_emissions(quantities, made)
         return project_warming(climate_history(settings), settings, worlds, answers)
 
     if keys.warming:

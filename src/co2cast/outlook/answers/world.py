@@ -1,5 +1,6 @@
 """The whole world's emissions, past and future, as a climate model takes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,11 +27,12 @@ class WorldEmissions:
     gwp: str
 
 
-def world_emissions(quantities: Quantities, scenario: Scenario) -> WorldEmissions:
-    """Return the paths of a study that is of the whole world."""
+def world_emissions(
+    quantities: Quantities, scenarios: Sequence[Scenario]
+) -> dict[str, WorldEmissions]:
+    """Return the paths of a study that is of the whole world, by scenario."""
     panel, budget, found = quantities.panel, quantities.settings.carbon_budget, quantities.gases
     world = str(panel.world)
-    fossil = quantities.emissions(world, scenario)
 
     def joined(known: pd.Series, ahead: Floats) -> pd.DataFrame:
         """A year or two between the data's last and the origin lie on a straight line."""
@@ -42,15 +44,20 @@ def world_emissions(quantities: Quantities, scenario: Scenario) -> WorldEmission
         between = np.linspace(past[:, -1], ahead[:, 0], steps, endpoint=False, axis=1)[:, 1:]
         return pd.DataFrame(np.hstack([past, between, ahead]), columns=years)
 
-    land_use, gases = None, {}
+    land_use, gases = None, [dict[str, pd.DataFrame]() for _ in scenarios]
+    none = np.zeros((len(scenarios), *quantities.shape))  # of a gas that no member emits
     if budget:
         past = counted_beside(budget, panel)[0]
         land_use = joined(past, land_use_paths(past, *quantities.shape, quantities.seed))
     for gas in found.levels if found and found.has(world) else []:
         assert found is not None
-        ahead = quantities.driver(gas, found.members(gas, world), scenario)
-        ahead, to_mt = ahead + found.outside(gas, world).iloc[-1], panel.megatonnes / found.factor
-        gases[species(panel, gas)] = to_mt * joined(found.history(gas, world), ahead)
-    gwp = panel.unit.gwp or panel.plan.scope.gwp
-    in_gt = panel.unit.to(GT_CO2) * joined(fossil.known, fossil.ahead)
-    return WorldEmissions(in_gt, land_use, gases, gwp)
+        sums = dict(quantities.streamed(gas, {world: found.members(gas, world)}, scenarios))
+        to_mt, beyond = panel.megatonnes / found.factor, found.outside(gas, world).iloc[-1]
+        for own, ahead in zip(gases, sums.get(world, none), strict=True):
+            own[species(panel, gas)] = to_mt * joined(found.history(gas, world), ahead + beyond)
+    gwp, worlds = panel.unit.gwp or panel.plan.scope.gwp, {}
+    for scenario, own in zip(scenarios, gases, strict=True):
+        fossil = quantities.emissions(world, scenario)
+        in_gt = panel.unit.to(GT_CO2) * joined(fossil.known, fossil.ahead)
+        worlds[scenario.name] = WorldEmissions(in_gt, land_use, own, gwp)
+    return worlds
