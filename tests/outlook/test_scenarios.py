@@ -149,6 +149,13 @@ def test_pledges_are_met_in_every_path_unless_withdrawn_or_leaning_on_land_use(f
     assert "leans on land use" in targets["note"].iloc[-1]
 
 
+def test_a_sum_with_a_pledge_of_its_own_is_still_the_sum_of_its_members(fitted):
+    made = fitted.what_if(x={"pledges": "met"})
+    assert change(made, "Trio").any(axis=None)
+    members = sum(made.paths(code, "x") for code in CODES[1:])
+    np.testing.assert_allclose(made.paths("Trio", "x"), members)
+
+
 def test_a_scenario_changes_no_year_that_has_an_estimate(table):
     early = pd.DataFrame({"country": "POL", "year": [2019, 2020], "value": [100, 95]})
     what_if = {

@@ -68,7 +68,6 @@ class Quantities:
         self.forecast, self.panel, self.settings, self.seed = forecast, panel, settings, seed
         self.drivers = cache(self._drivers)
         self._kept = cache(lambda name, code: self.drivers(name).draw(code))
-        self._kept_sums = cache(self._moved)
         self._kept_parts = cache(lambda code: self.parts.of(code))
 
     @cached_property
@@ -128,16 +127,10 @@ class Quantities:
 
     def paths(self, place: str, scenario: Scenario) -> Floats:
         """Return a place's emissions, as (path, year)."""
-        if scenario.moved().isdisjoint(self.panel.members(place)):
-            return paths_of(self.forecast, self.panel, place)
-        if place in self.panel.sums:
-            return self._kept_sums(place, scenario).copy("K")
-        return self._moved(place, scenario)
-
-    def _moved(self, place: str, scenario: Scenario) -> Floats:
         read = partial(paths_of, self.forecast, self.panel)
-        each = (scenario.times(EMISSIONS, code, read(code)) for code in self.panel.members(place))
-        return reduce(np.add, each)
+        if scenario.moved().isdisjoint(members := self.panel.members(place)):
+            return read(place)
+        return reduce(np.add, (scenario.times(EMISSIONS, code, read(code)) for code in members))
 
     def emissions(self, place: str, scenario: Scenario) -> Quantity:
         known, revision = (

@@ -27,7 +27,7 @@ class Shift:
     cells: list[int] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Scenario:
     """The baseline has no shifts. `assumptions` put those of any other into words."""
 
