@@ -140,9 +140,11 @@ def place_verdict(results: Results, code: str, verdict: str | None) -> str | Non
         first = all(row["crps"] > own["crps"] for row in scores if row is not own)
         came = "came first" if first else "was about level with the best"
         return f"{verdict} For {results.name(code)} alone it {came}."
-    lead = "For" if _beaten(results.all("verdict")[0]) else "It did not win everywhere: for"
     rank, ahead = _ordinal(len(better) + 1), joined(method(row["model"]) for row in better)
-    return f"{verdict} {lead} {results.name(code)} alone it came {rank}, behind {ahead}."
+    alone = f"For {results.name(code)} alone it came {rank}, behind {ahead}"
+    if _beaten(results.all("verdict")[0]):
+        return f"{verdict} {alone}."
+    return f"{verdict} {alone}, but one place’s history is too little to choose a method by."
 
 
 def _better(own: Row, scores: list[Row]) -> list[Row]:
