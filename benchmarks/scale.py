@@ -50,7 +50,12 @@ def studies(count):
 
 SIZES = {series: (200, 2000), replicates: (10_000, 100_000, 1_000_000), studies: (2, 20)}
 BENCHMARKS = [
-    Benchmark(f"scale-{size}-{work.__name__}", partial(work, size), most_megabytes=2000)
+    Benchmark(
+        f"scale-{size}-{work.__name__}",
+        partial(work, size),
+        most_seconds=60 if (work, size) == (studies, 20) else None,
+        most_megabytes=2000,
+    )
     for work, sizes in SIZES.items()
     for size in sizes
 ]

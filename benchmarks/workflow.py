@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -65,8 +66,12 @@ def bundled():
         return wall_time(folder, "bundled"), None
 
 
-def world():
+def world(commit="HEAD"):
+    """With the config of another commit, the work of that release is done by today's code."""
     with tempfile.TemporaryDirectory() as folder:
+        if commit != "HEAD":
+            config = subprocess.check_output(["git", "show", f"{commit}:config.yaml"], cwd=ROOT)
+            Path(folder, "config.yaml").write_bytes(config)
         (raw := Path(folder, "data", "raw")).mkdir(parents=True)
         for name in WORLD:
             for file in data_file("world_panel.csv").with_name(name).iterdir():
@@ -85,5 +90,6 @@ BENCHMARKS = [
     Benchmark("slide-edit", slide_edit, most_seconds=3.5),
     Benchmark("bundled-from-clean", bundled, most_seconds=25),
     Benchmark("world-from-clean", world, most_seconds=90, most_megabytes=1000),
+    Benchmark("world-of-0.2", partial(world, "a2db8e9"), most_seconds=35),
     Benchmark("nothing-to-do", nothing_to_do, most_seconds=1.2),
 ]
