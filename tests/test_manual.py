@@ -18,10 +18,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from helpers import CO2CAST, ROOT, shell
-from ruamel.yaml import YAML
 
 from co2cast import api
-from co2cast.config.load import validate
+from co2cast.config.load import read_yaml, validate
 from co2cast.config.study import Study
 from co2cast.data.clean import clean_data
 from co2cast.data.usage import used_by
@@ -126,9 +125,14 @@ def check_against_its_data(study, folder):
     check_study(folder, study, ["deck", "regression", "outlook"], 0)
 
 
+def as_config(text, folder):
+    (file := folder / "config.yaml").write_text(text, encoding="utf-8")
+    return read_yaml(file)
+
+
 @examples("yaml")
 def test_a_config_is_valid_and_fits_its_data(block, folder, tmp_path):
-    config = YAML(typ="safe").load(block.text)
+    config = as_config(block.text, tmp_path)
     if config.keys() <= Study.model_fields.keys():  # some keys of a study
         own = {"data": {"files": ["plants.csv"], "indicator": "co2"}}
         config = {"studies": {"s": own | config}}
@@ -186,7 +190,7 @@ def test_the_commands_succeed(block, checkout):
 def test_the_inventorys_config_fits_edgars_file(checkout, tmp_path):
     [text] = [block.text for block in BLOCKS if "EDGAR_2024" in block.text]
     with chdir(checkout):
-        check_against_its_data(validate(YAML(typ="safe").load(text)).studies["germany"], tmp_path)
+        check_against_its_data(validate(as_config(text, tmp_path)).studies["germany"], tmp_path)
 
 
 def anchors(page):

@@ -533,7 +533,7 @@ def test_a_place_where_the_winner_lost_has_one_verdict_that_says_so(three):
     facts = facts_of(tables | {"country_scores": scores.assign(crps=lost)})
     text, naive = view_of(facts, "a"), three["series"].set_index("country").at["a", "latest"]
     assert text.count("Verdict.") == text.count("37% less error") == 1
-    assert "For a alone it came second, behind the naive forecast, but one place" in text
+    assert "For a alone it came second, behind the naive forecast of no change, but one" in text
     assert f"had 40% less error here. It now gives {amount(naive, 'Mt')} for 2024, against" in text
 
 
