@@ -12,7 +12,7 @@ to a module here.
   holds textbook/growth_fls.csv (`datafls` from BMS), formats/MER_T11_01.csv (EIA),
   wdi-2022-04/us_alldata.csv and us_df.csv (the 2022 deck), benchmark_panel.csv (country, year and
   co2 for 180 countries), world_panel.csv (the same with pop and gdp, for 186), and the files of the
-  study `world` in gcb/, drivers/, estimates/, climate/, projections/ and formats/.
+  study `world` in gcb/, drivers/, estimates/, climate/, projections/, formats/ and map/.
 - The 2022 deck's time needs CO2CAST_ORIGINAL_DECK to name a script of its R chunks ols, lag, mslag
   and ms, in that order. It must first load dplyr, tidyr, ggplot2 and MASS, define `midrange`, and
   set the seed 4444.
