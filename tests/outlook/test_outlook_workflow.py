@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import co2cast, write_config
+from report_tools import shapes_in
 
 from co2cast import api
 from co2cast.api.outlook import NEWEST
@@ -93,6 +94,7 @@ def prepare(folder, bundled):
         "country,year,value\nKEN,2015,10\nKEN,2017,11\nKEN,2019,12\nKEN,2022,14\n"
     )
     (folder / "pledges.csv").write_text("country,year,kind\nKEN,2022,peak\n")
+    shapes_in(folder)
     for name, source in {"mine.py": MINE, "sizes.py": "STEP = 0.05"}.items():
         (folder / name).write_text(source)
     return folder
@@ -178,13 +180,13 @@ CHAINS = [
     [
         *({"models": ["mine.py:flat", "naive"]}, {"models": ["naive", "mine.py:flat"]}),
         *({"models": ["mine.py:flat"]}, {"horizon": 10}, {"until": 2025}, {"origins": [2012]}),
-        *({"shards": 2}, {"components": []}),
+        *({"shards": 2}, {"rest": "Oil and gas"}, {"components": []}),
     ],
     [
         *({"targets": [{"peak_by": 2031}]}, {"briefs": ["KEN"]}, {"gases": []}),
         *({"scenarios": dict(reversed(OUTLOOK["scenarios"].items()))}, {"scenarios": {}}),
         *({"projections": []}, {"population_projection": "pop"}, {"pledges": "pledges.csv"}),
-        {"carbon_budget": None},
+        *({"carbon_budget": None}, {"map": {"shapes": "squares.shp", "names": "squares.dbf"}}),
     ],
 ]
 

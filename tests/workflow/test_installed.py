@@ -2,18 +2,27 @@
 
 import os
 import shutil
+import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 from helpers import ROOT, pdf_text, shell
-from installing import install, slides_config
+from installing import slides_config
 from small_study import create
 
 pytestmark = pytest.mark.slow
 
 
 def test_installed_from_git_the_starter_config_runs(tmp_path):
-    command = install(tmp_path / "environment", f"git+{ROOT.as_uri()}")
+    """The libraries are borrowed from this environment. The wheel's test installs them anew."""
+    prefix = tmp_path / "environment"
+    shell(sys.executable, "-m", "venv", "--without-pip", prefix)
+    pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python"]
+    shell(*pip, "install", "--quiet", "--no-deps", f"git+{ROOT.as_uri()}")
+    [packages] = prefix.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    command = prefix / "bin/co2cast"
     folder = tmp_path / "étude 1"
     folder.mkdir()
     shell(command, "init", cwd=folder)
