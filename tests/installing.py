@@ -2,7 +2,9 @@
 
 import json
 import sys
+from pathlib import Path
 
+import pytest
 from helpers import ROOT, shell
 
 
@@ -11,8 +13,13 @@ def slides_config(**keys):
     return "--config", f"slides={json.dumps({'strict': True, **keys})}"
 
 
+def uv(*arguments):
+    if not (program := Path(sys.executable).with_name("uv")).exists():
+        pytest.skip("needs uv: install the extra `lowest`")
+    return shell(program, "--quiet", *arguments)
+
+
 def install(folder, source):
-    shell(sys.executable, "-m", "venv", folder)
-    pip = [folder / "bin/pip", "install", "--quiet", "--no-compile"]
-    shell(*pip, "--constraint", ROOT / "requirements.txt", source)
+    uv("venv", "--python", sys.executable, folder)
+    uv("pip", "install", "--python", folder, "--constraint", ROOT / "requirements.txt", source)
     return folder / "bin/co2cast"

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import co2cast, shell, write_config
+from helpers import co2cast, write_config
+from installing import uv
 from outlook_tools import panel_of
 
 from co2cast.models.forecast import QUANTILE_COLUMNS
@@ -114,11 +115,9 @@ def test_a_fault_changes_no_result(built, tmp_path):
 @shares_a_build
 def test_pyam_loads_the_export(built):
     """pyam is large and pins SQLAlchemy, so it gets an environment of its own."""
-    if not (uv := Path(sys.executable).with_name("uv")).exists():
-        pytest.skip("needs uv: install the extra `lowest`")
     packages = ["--with", "pyam-iamc==3.3.0,ixmp4==0.14.0,pandas==2.3.3,sqlalchemy<2.1"]
     python = ["--isolated", "--no-project", "--python", sys.executable, *packages, "python"]
-    shown = shell(uv, "run", "--quiet", *python, "-c", PYAM, built / OUT / "iamc.csv")
+    shown = uv("run", *python, "-c", PYAM, built / OUT / "iamc.csv")
     adds_up, found = json.loads(shown.splitlines()[-1])
     ours = read_table(built / OUT / "scenarios.csv").query("country == 'POL' and period == '2023'")
     assert adds_up

@@ -196,6 +196,7 @@ def test_every_key_is_changed_below():
     assert changed == set(Outlook.model_fields) - OWN_DATA
 
 
+@pytest.mark.xdist_group("keys")  # a group starts early
 @pytest.mark.parametrize("changes", CHAINS)
 def test_changing_a_key_gives_what_a_run_from_nothing_gives(tmp_path, bundled, changes):
     again, fresh = prepare(tmp_path / "again", bundled), prepare(tmp_path / "fresh", bundled)

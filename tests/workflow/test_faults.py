@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 import pytest
 from helpers import CO2CAST, ROOT, co2cast, pdf_text, shell
-from small_study import assert_same, clone, create, on_slurm, planned, results
+from small_study import assert_same, clone, configure, create, on_slurm, planned, results
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
 
@@ -165,7 +165,9 @@ def test_a_sharded_run_on_slurm_gives_the_local_results(undisturbed, tmp_path):
     shards = {"deck.replicates_per_job": 2000, "deck.shards": 2, "outlook.shards": 2}
     sweep = {"regression.periods": [[year, None] for year in range(1990, 1994)]}
     sweep["regression.criterion"] = ["aic", "bic", "cv"]
-    folder = create(tmp_path / "on the clüster", shards | {"sweep": sweep})
+    # Each job starts Snakemake twice, so only the sharded ones and those after them are submitted.
+    folder = clone(undisturbed, tmp_path / "on the clüster")
+    configure(folder, shards | {"sweep": sweep})
     _, jobs = on_slurm(folder)
     assert pd.read_csv(folder / "results/small/sweep/comparison.csv")["variant"].nunique() == 12
     assert jobs["COMMENT"].str.contains("sweep_trials").sum() == 2
@@ -177,6 +179,7 @@ def test_a_sharded_run_on_slurm_gives_the_local_results(undisturbed, tmp_path):
     assert_same(ours, theirs)
     assert set(jobs["STATE"]) == {"COMPLETED"}
     assert jobs["COMMENT"].str.contains("deck_error_shard").sum() == 3
+    assert jobs["COMMENT"].str.contains("render").sum() == 2
     assert "BLAS threads: 1" in (folder / "logs/small/deck_backtest_0.log").read_text()
 
 

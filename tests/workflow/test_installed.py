@@ -11,7 +11,8 @@ from helpers import ROOT, pdf_text, shell
 from installing import slides_config
 from small_study import create
 
-pytestmark = pytest.mark.slow
+# As a group they start early, where alone they would leave a core idle at the end.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("installed")]
 
 
 def test_installed_from_git_the_starter_config_runs(tmp_path):
