@@ -158,6 +158,30 @@ def test_newer_years_are_used_by_every_model_and_move_no_origin(table):
     pd.testing.assert_frame_equal(made.paths("KEN"), run(table).paths("KEN"))
 
 
+def with_total(table, later, china=np.nan):
+    """Add the table's own total, with a year beyond its members'."""
+    longer = table.assign(Total=table.sum(axis=1))
+    longer.loc[2020, ["Total", "CHN"]] = later, china
+    return longer
+
+
+def test_the_datas_own_total_beyond_its_members_is_met_and_they_add_up_to_it(table):
+    later = 0.93 * table.loc[2019].sum()
+    made = run(with_total(table, later))
+    total = made.group_forecast.set_index("period")
+    assert total["basis"].tolist() == ["estimate", "forecast", "forecast"]
+    np.testing.assert_allclose(sum(made.paths(code).iloc[:, 0] for code in table), later)
+    assert total.loc["2021", "q0.5"] == pytest.approx(later, rel=0.02)
+    assert told("Total itself for 2020. Its joint paths go through", made)
+
+
+def test_a_total_of_a_column_that_is_still_mostly_empty_is_not_taken_for_the_whole(table):
+    china = table.loc[2019, "CHN"]
+    made = run(with_total(table, china, china))
+    assert made.group_forecast["q0.5"].iloc[0] == pytest.approx(table.loc[2019].sum(), rel=0.02)
+    assert told("Total itself for 2020. They are not used", made)
+
+
 def monthly(seed, months):
     """A seasonal series that walks from month to month, and its last year's sum."""
     rng, periods = np.random.default_rng(seed), pd.period_range("2000-01", "2024-12", freq="M")

@@ -21,7 +21,7 @@ import pandas as pd
 from co2cast.core.errors import InputError, listing, suggest
 from co2cast.core.hierarchy import AVIATION, SHIPPING, TRANSPORT, is_rest
 from co2cast.core.places import UNNAMED, group_members, place_code
-from co2cast.outlook.knowledge.observations import Observation
+from co2cast.outlook.knowledge.observations import ABSURD, Observation
 from co2cast.outlook.panel.eligibility import RECENT_YEARS
 from co2cast.outlook.panel.panel import Panel
 from co2cast.outlook.tables import Notes
@@ -30,7 +30,6 @@ from co2cast.printing import percent
 # An estimate's error over the spread of the forecast that it corrects. docs/evidence.md has the
 # record of the Global Carbon Budget's, which this comes from.
 RELATIVE_ERROR = 1 / 3
-ABSURD = np.log(1.25)  # a larger yearly change needs one of half its size in the series' past
 SAME_SCOPE = 0.25  # in logs, between a file's rest and ours, each over the places that it names
 
 

@@ -5,7 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from co2cast.core.errors import listing
 from co2cast.outlook.knowledge.estimates import Estimates, observed_growth
-from co2cast.outlook.knowledge.observations import Observation, newer_years, years_to_date
+from co2cast.outlook.knowledge.observations import (
+    Observation,
+    newer_sums,
+    newer_years,
+    years_to_date,
+)
 from co2cast.outlook.knowledge.releases import check_releases, panel_of_release
 from co2cast.outlook.knowledge.revisions import Revisions, choose_revisions
 from co2cast.outlook.panel.divisors import future_growth
@@ -52,11 +57,12 @@ def gather_knowledge(
         then = panels[name] = panel if name == release else panel_of_release(earlier[name], panel)
         files = [each for each in estimates if then is panel or each.last_year == then.origin + 1]
         estimated, notes = observed_growth(files, then)
-        own = [*newer_years(then), *years_to_date(then)]
+        sums, on_sums = newer_sums(then)
+        own = [*newer_years(then), *sums, *years_to_date(then)]
         whole = {(*each.series, each.year) for each in own if each.base_year is None}
         estimated = [each for each in estimated if (*each.series, each.year) not in whole]
         learnt = choose_revisions(panels) if revisions == "auto" else None
-        known.append(Knowledge(then, name, own + estimated, learnt, [], notes))
+        known.append(Knowledge(then, name, own + estimated, learnt, [], on_sums + notes))
     *before, today = known
     notes = [*panel_notes(panel), *_notes(today, before, estimates), *today.notes]
     return replace(today, earlier=before, notes=notes)

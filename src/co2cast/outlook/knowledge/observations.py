@@ -1,4 +1,8 @@
-"""What is known of the years after the origin: a few series' newer years, and parts of a year.
+"""What is known of the years after the origin: newer years of a few places, and parts of a year.
+
+The data's own row for a sum may run on beyond its members. It counts if it equals our sum at the
+origin, and if the members that are not yet reported would have changed by at most 25% a year. That
+leaves out a spreadsheet's sum of a column that is still mostly empty.
 
 Part of a year is growth on the same periods of the year before. Its error is by how much those
 periods have missed the whole year's growth in the series' last 20 years. With fewer than three such
@@ -10,11 +14,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from co2cast.core.errors import listing
 from co2cast.outlook.panel.panel import Panel
 from co2cast.outlook.panel.source import in_whole_years
 from co2cast.outlook.panel.sums import NEGLIGIBLE, shares
+from co2cast.outlook.tables import Notes
 
 TO_DATE = "the year to date"
+ABSURD = np.log(1.25)  # a yearly change beyond this is in doubt
 PAST_YEARS, LEAST_YEARS = 20, 3  # that show how well a part of a year foretells the whole
 
 
@@ -38,6 +45,31 @@ def newer_years(panel: Panel) -> Iterator[Observation]:
     """Yield the whole years that some series have after the origin."""
     for (period, code), value in panel.newer.stack().items():
         yield Observation([code], period.year, value)
+
+
+def newer_sums(panel: Panel) -> tuple[list[Observation], Notes]:
+    """Return what the data's own rows for sums hold after the origin, and say what is used."""
+    found, notes = [], []
+    for name, members in panel.sums.items():
+        row = panel.hierarchy.own_total if name == panel.total else name
+        if row not in panel.later or (own := panel.later[row].dropna()).empty:
+            continue
+        theirs = panel.plan.table(panel.source)[row].get(str(panel.origin), np.nan)
+        agrees = np.isclose(theirs, panel.history[name].iloc[-1], rtol=NEGLIGIBLE, atol=0)
+        reported = panel.newer.reindex(own.index, columns=members)
+        before = (reported.isna() * panel.series[members].iloc[-1]).sum(axis=1)
+        growth = ((own - reported.sum(axis=1)) / before)[before != 0]
+        pace = np.log(growth.where(growth > 0)) / (growth.index.year - panel.origin)
+        usable = (pace.abs() <= ABSURD) & agrees
+        found += [Observation(members, year.year, own[year]) for year in usable.index[usable]]
+        fates = {
+            True: "Its joint paths go through them.",
+            False: "They are not used, as they do not fit its members' values.",
+        }
+        for used, years in usable.index.groupby(usable).items():
+            text = f"The data has values of {panel.names[name]} itself for {listing(years)}."
+            notes.append(("newer", f"{text} {fates[used]}"))
+    return found, notes
 
 
 def years_to_date(panel: Panel) -> Iterator[Observation]:

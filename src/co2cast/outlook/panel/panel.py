@@ -185,12 +185,16 @@ class Panel:
         return pd.Series(skip_reasons(self.response).to_dict() | sums, dtype=object)
 
     @cached_property
-    def newer(self) -> pd.DataFrame:
-        """The years after the origin that a few series have. Those past `years` do not count."""
-        table = self.plan.table(self.source).reindex(columns=self.series.columns)
+    def later(self) -> pd.DataFrame:
+        """The data's years after the origin, aggregates too. Those past `years` do not count."""
+        table = self.plan.table(self.source)
         table = table.mask(lone_zeros(table) & (self.plan.scope.lone_zeros != "value"))
-        later = (table.index.year > self.origin) & (self.plan.scope.years[1] is None)
-        return table[later].dropna(axis=1, how="all")
+        return table[(table.index.year > self.origin) & (self.plan.scope.years[1] is None)]
+
+    @cached_property
+    def newer(self) -> pd.DataFrame:
+        """The few series that have some of the `later` years."""
+        return self.later.reindex(columns=self.series.columns).dropna(axis=1, how="all")
 
     def members(self, place: str) -> list[str]:
         """Return the members of a sum, or a series alone."""
