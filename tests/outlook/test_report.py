@@ -224,7 +224,7 @@ def test_data_estimate_and_forecast_are_told_apart():
     drawn = [(layer["kind"], layer["start"]) for layer in china["chart"]["layers"]]
     assert drawn[:3] == [("data", 1960), ("estimate", 2020), ("forecast", 2021)]
     assert india["estimate"] is None
-    assert "take in early figures for 2020. They know" in first_screen(facts)
+    assert "take in early figures for 2020 where there are any. They know" in first_screen(facts)
     assert "early" not in first_screen(facts_for(world))
 
 
@@ -605,6 +605,15 @@ def test_it_says_what_a_sum_the_rest_and_a_budget_are_and_whose_pledge_a_country
     assert facts["places"]["USA"]["pledge_status"] is None
     assert "for a 50% likelihood that warming" in words_of(facts_of(world(), likelihood=50))
     assert "does not state which likelihood" in words_of(facts_for(world))
+
+
+def test_a_sums_notes_say_what_it_lacks_but_name_no_key():
+    wide = growing(["a", "b"])
+    wide.iloc[:3, 0] = np.nan
+    tables = tables_of(wide, groups={"Both": ["a", "b"]}, origins=[])
+    assert tables["notes"]["note"].str.contains("Both has no value.*empty_is_zero").any()
+    [note] = facts_of(tables)["places"]["Both"]["members"]["notes"]
+    assert note.endswith("for want of a.")
 
 
 def test_a_continent_is_summed_by_its_name_and_a_club_says_which_members_it_has():

@@ -10,7 +10,7 @@ from co2cast.documents.markdown import counted
 from co2cast.outlook.documents import answer, parts, projections, ratios, scenarios
 from co2cast.outlook.documents.cards import covering, pledge_status, target_card, target_marks
 from co2cast.outlook.documents.charts import fan_chart, point
-from co2cast.outlook.documents.phrases import change, joined, sentence, signed, spread
+from co2cast.outlook.documents.phrases import change, joined, sentence, sentences, signed, spread
 from co2cast.outlook.documents.record import place_record, place_verdict
 from co2cast.outlook.documents.results import Results, Row, find
 from co2cast.printing import amount, percent
@@ -135,8 +135,13 @@ def _members(results: Results, code: str) -> Row | None:
         "text": " ".join(said),
         "codes": codes,
         "names": names,
-        "notes": [sentence(row["note"]) for row in notes],
+        "notes": [_for_readers(row["note"]) for row in notes],
     }
+
+
+def _for_readers(note: str) -> str:
+    """Leave out the advice on keys, which is for whoever writes the config."""
+    return " ".join(s for s in sentences(sentence(note)) if not re.search(r"'(outlook|data)\.", s))
 
 
 def _regression(results: Results, code: str, end: Row | None) -> Row | None:

@@ -26,7 +26,7 @@ def proviso(results: Results, model: str | None) -> str:
 def premises(results: Results) -> str:
     """Say what the forecasts know, and what they do not."""
     years = sorted({row["period"] for row in results.all("estimates")})
-    early = f", and take in early figures for {joined(years)}" if years else ""
+    early = f", and take in early figures for {joined(years)} where there are any" if years else ""
     return (
         f"The forecasts carry past patterns forward{early}."
         " They know nothing of policy that has yet to show in the figures."
