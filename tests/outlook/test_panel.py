@@ -13,6 +13,7 @@ from outlook_tools import model, panel_of, settings, source_of
 from co2cast.config.data import Data
 from co2cast.config.scope import Scope
 from co2cast.core.errors import InputError
+from co2cast.core.subtotals import may_hold_a_total
 from co2cast.data.clean import clean_data
 from co2cast.outlook.forecast.paths import forecast_table, paths_of
 from co2cast.outlook.forecast.run import run_model
@@ -469,3 +470,11 @@ def test_nothing_after_an_origin_changes_a_forecast_from_it(walks, seed, name):
         forecasts.append(forecast_table(run_model(model(name), past, 3, 0), past, 3))
     assert len(forecasts[0])
     pd.testing.assert_frame_equal(*forecasts, check_exact=True)
+
+
+def test_an_unnamed_total_is_searched_for_only_where_a_series_is_large_enough():
+    sites = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 40)))
+    assert not may_hold_a_total(sites)
+    halves = {"east": sites.loc[:, :19].sum(axis=1), "west": sites.loc[:, 20:].sum(axis=1)}
+    assert may_hold_a_total(sites.assign(**halves, firm=sites.sum(axis=1)))
+    assert may_hold_a_total(sites.assign(forest=-1.0))

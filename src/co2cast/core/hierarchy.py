@@ -29,7 +29,14 @@ import numpy as np
 import pandas as pd
 
 from co2cast.core.places import country_code, group_members
-from co2cast.core.subtotals import parts_of, resolution, subtotals, sum_of_all, total_gap
+from co2cast.core.subtotals import (
+    may_hold_a_total,
+    parts_of,
+    resolution,
+    subtotals,
+    sum_of_all,
+    total_gap,
+)
 from co2cast.core.text import fold
 
 WORLD, SHIPPING, AVIATION, TRANSPORT = "WLD", "XIS", "XIA", "XIT"
@@ -175,6 +182,8 @@ def _confirmed(
     if not totals and searched and (code := sum_of_all(table[members + extras[0]])) in searched:
         members = [each for each in members if each != code]
         return Hierarchy(members, extras[0], members + extras[0], {}, code)
+    if not (totals or may_hold_a_total(table[members + extras[0]])):
+        return None
     gap, code, extra = _nearest(table, totals, members, extras)
     sums: dict[str, list[str]] = {}
     if searched and not -SLIGHT <= gap <= NEAR:

@@ -9,6 +9,7 @@ import pandas as pd
 
 LEAST_YEARS = 4
 MOST_SERIES = 300  # among more, only a row that is the sum of all others is looked for
+MOST_LEVELS = 12  # the times that a table with an unnamed total may count each of its parts
 
 
 def resolution(table: pd.DataFrame) -> float:
@@ -76,7 +77,7 @@ def subtotals(table: pd.DataFrame, candidates: list[str]) -> dict[str, list[str]
     order = list(size[candidates].sort_values(kind="stable").index)
     sinks = (table < 0).any(axis=None)  # with them, a sum can be smaller than its parts
     for code in order * (1 + sinks) if table.shape[1] <= MOST_SERIES else []:
-        others = [c for c in table if c not in (code, *found) and (sinks or size[c] < size[code])]
+        others = [c for c in size.index[sinks | (size < size[code])] if c not in (code, *found)]
         # Subtotals seldom overlap, and among fewer series the search is surer.
         free = [c for c in others if not any(c in parts for parts in found.values())]
         pools = [] if code in found else [others, free][: 1 + (free != others)]
@@ -85,6 +86,12 @@ def subtotals(table: pd.DataFrame, candidates: list[str]) -> dict[str, list[str]
                 found[name] = sorted({*old, *parts} - {code}) if code in old else old
             found[code] = parts
     return found
+
+
+def may_hold_a_total(table: pd.DataFrame) -> bool:
+    """Say whether to search for a sum of all: without sinks, it is large in every year."""
+    small = table.lt(table.sum(axis=1) / MOST_LEVELS, axis=0)
+    return bool((table < 0).any(axis=None) or not small.any().all())
 
 
 def sum_of_all(table: pd.DataFrame) -> str | None:
