@@ -179,7 +179,7 @@ def test_a_sharded_run_on_slurm_gives_the_local_results(undisturbed, tmp_path):
     assert_same(ours, theirs)
     assert set(jobs["STATE"]) == {"COMPLETED"}
     assert jobs["COMMENT"].str.contains("deck_error_shard_wildcards_small_lagged").sum() == 2
-    assert jobs["COMMENT"].str.contains("render").sum() == 2
+    assert jobs["COMMENT"].str.contains("render_wildcards_small_deck").sum() == 1
     assert "BLAS threads: 1" in (folder / "logs/small/deck_backtest_0.log").read_text()
 
 
