@@ -67,6 +67,24 @@ def test_an_exact_figure_is_met_in_every_path_whatever_the_signs(walks, series, 
     assert np.isfinite(after).all()
 
 
+@pytest.mark.parametrize("places", [[[0]], [[0], [1, 2], [0, 1, 2, 3]], [[0], [1, 2], [2, 3, 4]]])
+def test_exact_figures_stay_met_whatever_else_is_known(walks, places):
+    rng, panel = np.random.default_rng(0), panel_of(walks(5))
+    codes = list(panel.series)
+    drawn = 100 * np.exp(rng.normal(0, STEP, (501, 5, 4)).cumsum(axis=2))
+    truth = drawn[0] * rng.uniform(0.9, 1.1)
+    exact = [
+        Observation([codes[i] for i in place], 2020 + step, truth[place, step].sum())
+        for place in places
+        for step in range(2)
+    ]
+    estimates = [Observation(codes, year, 1.1, year - 1, error=0.01) for year in (2021, 2022)]
+    after = condition(Forecast(paths=drawn[1:]), panel, [*estimates, *exact]).paths
+    for each in exact:
+        held = after[:, panel.series.columns.isin(each.series), each.year - 2020]
+        np.testing.assert_allclose(held.sum(axis=1), each.value, rtol=1e-12)
+
+
 def test_an_estimate_is_growth_with_an_error_and_in_any_unit(table):
     made = run(table, estimates(("China", 2019, 10), ("China", 2020, 9.5)))
     gain, china = 1 / (1 + RELATIVE_ERROR**2), logs(made, "CHN", table)

@@ -7,7 +7,8 @@ is observed, m and P the mean and variance of h, and R the variance of the obser
     x' = x + cov(x, h) / P (h' - h)
 
 for each year x of each series that is observed, alone or in a sum. For normal paths that gives the
-exact conditional distribution. It draws nothing, and the other series do not move.
+exact conditional distribution. It draws nothing, and the other series do not move. A sum is not
+linear in logs, so one observation can disturb another a little. Exact figures are put back last.
 
 Where y is over three standard deviations away, P is widened until it is not. Revisions come
 afterwards, so an estimated or newer year has a range too. A model that gives only quantiles cannot
@@ -35,7 +36,8 @@ def condition(forecast: Forecast, panel: Panel, observations: Iterable[Observati
     if not (due := [each for each in observations if each.year <= last]):
         return forecast
     paths = np.array(forecast.paths)
-    for each in sorted(due, key=lambda each: (each.year, len(each.series))):
+    due.sort(key=lambda each: (each.year, len(each.series)))
+    for each in due:
         columns = panel.series.columns.get_indexer(each.series)
         if each.base_year is None:
             base = np.ones(len(paths))
@@ -45,7 +47,18 @@ def condition(forecast: Forecast, panel: Panel, observations: Iterable[Observati
             base = np.full(len(paths), panel.series.loc[str(each.base_year), each.series].sum())
         if base.all():
             _update([paths[:, c] for c in columns], each.year - panel.origin - 1, base, each)
+    _restore(paths, panel, [each for each in due if each.is_exact])
     return replace(forecast, paths=paths)
+
+
+def _restore(paths: Floats, panel: Panel, figures: list[Observation]) -> None:
+    """Meet each figure, by moving those of its series that no narrower one has settled."""
+    settled = np.zeros(paths.shape[1:], bool)
+    for each in figures:
+        columns, step = panel.series.columns.get_indexer(each.series), each.year - panel.origin - 1
+        free = [paths[:, column] for column in columns if not settled[column, step]]
+        _share_out(each.value - paths[:, columns, step].sum(axis=1), free, step)
+        settled[columns, step] = True
 
 
 def _update(members: list[Floats], step: int, base: Floats, seen: Observation) -> None:
@@ -68,14 +81,19 @@ def _update(members: list[Floats], step: int, base: Floats, seen: Observation) -
         elif logged:
             paths *= np.exp(np.outer(change, spread @ np.log(np.abs(paths))) / (spread @ spread))
 
-    # A sum is not linear in logs. What is left over goes to the members by their size.
     wanted = (np.sign(seen.value) * np.exp(h + change) if logged else h + change) * base
     if seen.base_year is not None and (earlier := step - (seen.year - seen.base_year)) >= 0:
         wanted *= sum(paths[:, earlier] for paths in members) / base
     left_over = wanted - sum(paths[:, step] for paths in members)
+    if len(members) == 1 and not (logged or (members[0][:, step] > 0).all()):
+        members[0][:, step:] += left_over[:, None]
+    else:
+        _share_out(left_over, members, step)
+
+
+def _share_out(amount: Floats, members: list[Floats], step: int) -> None:
+    """Add an amount by path to the members' year `step` by their size. Later years follow."""
     gross = sum(np.abs(paths[:, step]) for paths in members)
     for paths in members:
         share = np.abs(paths[:, step:]) / np.where(gross > 0, gross, np.inf)[:, None]
-        if len(members) == 1 and not (logged or (paths[:, step] > 0).all()):
-            share = np.ones(1)
-        paths[:, step:] += left_over[:, None] * share
+        paths[:, step:] += amount[:, None] * share

@@ -59,7 +59,7 @@ def gather_knowledge(
         estimated, notes = observed_growth(files, then)
         sums, on_sums = newer_sums(then)
         own = [*newer_years(then), *sums, *years_to_date(then)]
-        whole = {(*each.series, each.year) for each in own if each.base_year is None}
+        whole = {(*each.series, each.year) for each in own if each.is_exact}
         estimated = [each for each in estimated if (*each.series, each.year) not in whole]
         learnt = choose_revisions(panels) if revisions == "auto" else None
         known.append(Knowledge(then, name, own + estimated, learnt, [], on_sums + notes))

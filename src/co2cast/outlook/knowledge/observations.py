@@ -40,6 +40,11 @@ class Observation:
     relative_error: float = 0
     source: str = "the data"
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is a level that is known without error."""
+        return self.base_year is None and not (self.error or self.relative_error)
+
 
 def newer_years(panel: Panel) -> Iterator[Observation]:
     """Yield the whole years that some series have after the origin."""
