@@ -11,6 +11,7 @@ import shapefile
 from helpers import ROOT
 
 from co2cast import api
+from co2cast.config.breakdown import CarbonBudget
 from co2cast.documents.facts import write_facts
 from co2cast.outlook.documents.facts import outlook_facts
 from co2cast.outlook.documents.maps import describe_map
@@ -20,6 +21,8 @@ from co2cast.tables import read_table, write_table
 
 COVER = {"title": None, "authors": [], "date": None}
 CODES = ["POL", "DEU", "KEN"]
+BUDGET = {"budgets": {1.5: 170, 3: 90_000}, "first_year": 2020, "source": "Made up"}
+BUDGET |= {"land_use": "land", "net_fossil": "net"}
 HOSTILE = [
     "<b>bold</b>",
     "</script></template><script>window.ran=1</script>",
@@ -77,6 +80,8 @@ def stored(tables):
 
 def facts_of(tables, cover=COVER, **options):
     """Return what the templates get."""
+    if "budgets" in tables:
+        options.setdefault("budget", CarbonBudget(**BUDGET))
     with tempfile.TemporaryDirectory() as folder:
         write_facts(outlook_facts(tables, **options), path := Path(folder, "facts.json"))
         return json.loads(path.read_text(encoding="utf-8")) | {"cover": cover}
@@ -135,10 +140,8 @@ def world():
     """The world as one series, with a budget that is soon spent and one that lasts."""
     fossil = 300 * growing(["co2"]).rename_axis("year")
     table = fossil.assign(country="World", net=fossil["co2"] / 1000 - 1, land=4.0)
-    budget = {"budgets": {1.5: 170, 3: 90_000}, "first_year": 2020, "source": "Made up"}
-    budget |= {"land_use": "land", "net_fossil": "net"}
     less = {"less": {"emissions": {"year": 2024, "level": 0}}}
-    tables = run(table, data={"units": {"co2": "Mt CO2"}}, carbon_budget=budget, scenarios=less)
+    tables = run(table, data={"units": {"co2": "Mt CO2"}}, carbon_budget=BUDGET, scenarios=less)
     return tables | stored(warming_tables(tables["scenarios/budgets"]))
 
 

@@ -3,6 +3,7 @@
 import gc
 from pathlib import Path
 
+from co2cast.config.breakdown import CarbonBudget
 from co2cast.documents.facts import write_facts
 from co2cast.outlook.documents.facts import outlook_facts
 from co2cast.pipeline.job import Outputs, run
@@ -14,19 +15,20 @@ def main(
     warming: list[Path],
     scenarios: list[Path],
     regression: list[Path],
-    variables: list[str],
     briefs: list[str],
     country: str | None,
     absent: list[str],
-    likelihood: float | None,
+    carbon_budget: CarbonBudget | None,
+    population_projection: str | None,
     rest: str | None,
     out: Outputs,
 ) -> None:
     gc.disable()  # the many rows hold no cycles, and searching them takes a tenth of the job
     given = read_tables([*tables, *warming])
     given |= {f"scenarios/{path.stem}": read_table(path) for path in scenarios}
+    headline = read_tables(regression)
     facts = outlook_facts(
-        given, variables, briefs, country, read_tables(regression), absent, likelihood, rest
+        given, briefs, country, headline, absent, carbon_budget, population_projection, rest
     )
     write_facts(facts, out.facts)
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from helpers import ROOT
 from report_tools import (
+    BUDGET,
     HOSTILE,
     awkward,
     countries,
@@ -23,6 +24,7 @@ from report_tools import (
     world,
 )
 
+from co2cast.config.breakdown import CarbonBudget
 from co2cast.core.errors import InputError
 from co2cast.outlook.documents import facts as facts_module
 from co2cast.outlook.documents.cards import noted
@@ -603,8 +605,22 @@ def test_it_says_what_a_sum_the_rest_and_a_budget_are_and_whose_pledge_a_country
     assert "France comes under its joint pledges." in view_of(facts, "FRA")
     assert not re.search("no pledge for [^.]*France", words_of(facts))
     assert facts["places"]["USA"]["pledge_status"] is None
-    assert "for a 50% likelihood that warming" in words_of(facts_of(world(), likelihood=50))
+    even_odds = CarbonBudget(**BUDGET, likelihood=50)
+    assert "for a 50% likelihood that warming" in words_of(facts_of(world(), budget=even_odds))
     assert "does not state which likelihood" in words_of(facts_for(world))
+
+
+def test_a_chart_credits_what_it_is_drawn_from_and_nothing_else():
+    def credited(tables):
+        about = tables["variables"]
+        about = about.set_axis(about["variable"])
+        about.loc["projected"] = about.loc["co2"].replace({"co2": "projected"})
+        about = about.assign(source="Of " + about["variable"]).reset_index(drop=True)
+        return facts_of(tables | {"variables": about}, projection="projected")
+
+    assert credited(world())["budget"]["chart"]["source"] == "Of co2; Of land; Of net"
+    per_head = credited(what_ifs())["places"]["POL"]["per_head"]
+    assert per_head["chart"]["source"] == "Of co2; Of pop; Of projected"
 
 
 def test_a_sums_notes_say_what_it_lacks_but_name_no_key():

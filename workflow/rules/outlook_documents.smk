@@ -12,24 +12,11 @@ def regression_headline(wildcards):
     return [f"results/{wildcards.study}/regression/{table}.csv" for table in tables]
 
 
-def other_variables(wildcards):
-    """The variables to credit beside the response, its parts, population and GDP."""
-    outlook = outlook_of(wildcards)
-    budget = outlook.carbon_budget
-    counted = [budget.land_use, budget.net_fossil] if budget else []
-    return list(filter(None, [outlook.population_projection, *counted]))
-
-
 def absent_downloads(wildcards):
     """But for releases, which the head of each document names."""
     study, absent = resolved(wildcards.study)
     names = dict.fromkeys(map(name_of, absent))
     return [name for name in names if name not in study.absent_releases]
-
-
-def budgets_likelihood(wildcards):
-    budget = outlook_of(wildcards).carbon_budget
-    return budget and budget.likelihood
 
 
 def map_files(wildcards):
@@ -72,9 +59,9 @@ rule outlook_facts:
             "outlook/facts",
             "country",
             "outlook.briefs",
+            "outlook.carbon_budget",
+            "outlook.population_projection",
             "outlook.rest",
-            likelihood=budgets_likelihood,
-            variables=other_variables,
             absent=absent_downloads,
         ),
     script:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from co2cast.config.breakdown import CarbonBudget
 from co2cast.config.scenarios import BASELINE
 from co2cast.outlook.documents.charts import FEW_DIGITS, RANGES, chart, layer
 from co2cast.outlook.documents.labels import label
@@ -15,9 +16,7 @@ WARMING_SHOWN_FROM = 1950
 DEGREES = "°C above 1850–1900"
 
 
-def carbon_budget(
-    results: Results, variables: Sequence[str], likelihood: float | None
-) -> Row | None:
+def carbon_budget(results: Results, settings: CarbonBudget) -> Row | None:
     """Describe when each budget is spent, and draw the emissions that add up towards them."""
     budgets, path = results.all("budgets"), results.all("budget_paths")
     if not budgets:
@@ -38,6 +37,7 @@ def carbon_budget(
         for name, rows in scenarios.items()
     }
     caption = f"The year in which what is left from {first} is spent (80% range)"
+    likelihood, counted = settings.likelihood, [settings.land_use, settings.net_fossil]
     odds = f"a {likelihood:g}% likelihood" if likelihood else "a given likelihood"
     return {
         "meaning": f"A budget is what the world can still emit, from the start of {first}, for"
@@ -51,7 +51,7 @@ def carbon_budget(
         "warnings": doubts(results, results.joint, place, latest),
         "cards": [_budget_card(row) for row in budgets],
         "table": by_scenario(caption, names, spent),
-        "chart": chart(title, unit, layers) | {"source": "; ".join(results.credits(*variables))},
+        "chart": chart(title, unit, layers) | {"source": "; ".join(results.credits(*counted))},
     }
 
 

@@ -80,6 +80,7 @@ A target's card:
 import math
 from collections.abc import Sequence
 
+from co2cast.config.breakdown import CarbonBudget
 from co2cast.core.places import Places
 from co2cast.documents.facts import Facts
 from co2cast.outlook.documents import (
@@ -102,21 +103,20 @@ from co2cast.tables import Tables
 
 def outlook_facts(
     tables: Tables,
-    variables: Sequence[str] = (),
     briefs: Sequence[str] = (),
     country: str | None = None,
     regression: Tables | None = None,
     absent: Sequence[str] = (),
-    likelihood: float | None = None,
+    budget: CarbonBudget | None = None,
+    projection: str | None = None,
     rest: str | None = None,
 ) -> Facts:
     """Describe a study from its tables, among which is the data's `variables`.
 
-    `variables` are those that the config names besides the panel's, to be credited too. `briefs`
-    and `country` are the config's, and help to choose the place that comes first. `regression`
-    holds that part's `forecast` and `verdict`, if the study has it. `absent` names the downloads
-    that could not be had. `likelihood` is that of the carbon budgets, in per cent, and `rest` says
-    what the components leave.
+    `briefs` and `country` are the config's, and help to choose the place that comes first.
+    `regression` holds that part's `forecast` and `verdict`, if the study has it. `absent` names the
+    downloads that could not be had. `projection` is the variable of projected population, and
+    `rest` says what the components leave.
     """
     results = Results(tables)
     study, trust = results.study, record.trust(results)
@@ -128,13 +128,14 @@ def outlook_facts(
             study["gdp"],
             *labels,
             *results.values("gases", "gas"),
-            *variables,
+            projection,
+            *([budget.land_use, budget.net_fossil] if budget else []),
         ]
     )
     names = results.places
     headline = _regression(regression, study["response"], names)
     places = {
-        code: describe_place(results, code, trust, labels, rest, headline.get(code))
+        code: describe_place(results, code, trust, labels, rest, projection, headline.get(code))
         for code in sorted(results.series, key=lambda code: _rank(results.series[code]))
     }
     members = [row for row in results.series.values() if row["kind"] != "sum"]
@@ -179,7 +180,7 @@ def outlook_facts(
         "targets": [card for code in targeted for card in places[code]["targets"]],
         "pledges": any(row["pledge"] for row in results.all("targets")),
         "fuels": parts.are_fuels(labels),
-        "budget": climate.carbon_budget(results, variables, likelihood),
+        "budget": budget and climate.carbon_budget(results, budget),
         "warming": warming,
         "scenarios": scenarios.assumptions(results),
         "projections": projections.switches(results),

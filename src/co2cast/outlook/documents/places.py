@@ -24,6 +24,7 @@ def describe_place(
     trust: Row,
     labels: Mapping[str, str],
     rest: str | None,
+    projection: str | None,
     regression: Row | None,
 ) -> Row:
     """Describe a series or a sum. `regression` is that part's forecast of it, if there is one."""
@@ -31,9 +32,13 @@ def describe_place(
     other, marks = _regression(results, code, regression), []
     if other:
         marks.append(point("The regression’s forecast", "other", other["year"], other["value"]))
+    divisors = {
+        "per_head": [results.study["population"], projection],
+        "intensity": [results.study["gdp"]],
+    }
     per = {
-        measure: ratios.ratio(results, code, measure, target_marks(results, code, measure))
-        for measure in ratios.MEASURES
+        measure: ratios.ratio(results, code, measure, target_marks(results, code, measure), names)
+        for measure, names in divisors.items()
     }
     return {
         **{key: place[key] for key in ("name", "kind", "region")},

@@ -18,8 +18,10 @@ DRIVERS = {
 }
 
 
-def ratio(results: Results, code: str, measure: str, marks: Sequence[Row]) -> Row | None:
-    """Describe the response per head, or per unit of GDP."""
+def ratio(
+    results: Results, code: str, measure: str, marks: Sequence[Row], divisors: Sequence[str | None]
+) -> Row | None:
+    """Describe the response per head, or per unit of GDP. `divisors` names what to credit."""
     history, forecast, what_ifs = (
         group(results.of(name, code), "measure").get(measure, [])
         for name in ("derived_history", "derived", "scenarios/derived")
@@ -48,14 +50,13 @@ def ratio(results: Results, code: str, measure: str, marks: Sequence[Row]) -> Ro
         )
     title = f"{results.title(code)} {MEASURES[measure]}"
     extras = [*scenario_lines(results, what_ifs), *marks]
-    divisor = results.study["population" if measure == "per_head" else "gdp"]
     return {
         "text": " ".join(texts),
         "latest_year": latest["period"],
         "latest": latest["value"],
         "printed": amount(latest["value"], unit),
         "chart": fan_chart(title, full_unit, history, forecast, extras, digits=FEW_DIGITS)
-        | {"source": "; ".join(results.credits(divisor))},
+        | {"source": "; ".join(results.credits(*divisors))},
     }
 
 
