@@ -30,4 +30,6 @@ def quantiles_at(quantiles: Floats, scores: Floats) -> Floats:
 
 def mean_of_quantiles(quantiles: Floats) -> Floats:
     """Integrate `quantiles_at` by Gauss-Hermite quadrature."""
-    return quantiles_at(quantiles, _NODES) @ _WEIGHTS / _WEIGHTS.sum()
+    terms = quantiles_at(quantiles, _NODES) * _WEIGHTS / _WEIGHTS.sum()
+    # Added in order: the last bit of a matrix product depends on how the array lies in memory.
+    return terms.cumsum(axis=-1)[..., -1]
