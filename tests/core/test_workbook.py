@@ -71,6 +71,13 @@ def test_what_excel_cannot_hold_is_cut_visibly(tmp_path, monkeypatch):
     assert book["Contents"]["B6"].value == "All of it. Too long for a sheet: see one.csv."
 
 
+def test_a_row_is_as_tall_as_its_longest_text(tmp_path):
+    table = pd.DataFrame({"note": ["word " * 30, "short", ""], "reason": [None, "word " * 20, ""]})
+    sheet = written(tmp_path, table)["one"]
+    assert [sheet.row_dimensions[row].height or 15 for row in (2, 3, 4)] == [45, 30, 15]
+    assert sheet["A2"].alignment.wrap_text
+
+
 def test_a_licence_is_never_guessed():
     about = {"name": "CO2", "note": "", "unit": "", "source": "GCP", "vintage": "2025"}
     variables = pd.DataFrame(about | {"file": "a.csv"}, ["co2"])

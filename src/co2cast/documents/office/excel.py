@@ -6,7 +6,7 @@ written as a number, a truth value or plain text, so none is a formula or a link
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -134,8 +134,15 @@ def _text(page: Any, row: int, column: int, text: str, look: Any = None) -> None
         page.write_string(row, column, text, look)
 
 
+def _fit_row(page: Any, row: int, cells: Iterable[Any], widths: Iterable[int]) -> None:
+    """Make a row as tall as its wrapped text, which not every program does by itself."""
+    lines = max(len(wrap(str(cell), width)) for cell, width in zip(cells, widths, strict=False))
+    page.set_row(row, min(15 * max(lines, 1), TALLEST))
+
+
 def _table(page: Any, look: Look, table: pd.DataFrame) -> None:
     table = table.dropna(axis="columns", how="all").reset_index(drop=True)
+    wrapped = []
     for column, (name, cells) in enumerate(table.items()):
         cells = cells.dropna().infer_objects()
         is_year = bool(re.fullmatch(YEARS, name))
@@ -145,10 +152,14 @@ def _table(page: Any, look: Look, table: pd.DataFrame) -> None:
         write, style, width = _kind(page, name, cells, like, is_year)
         side = {"align": "right" if cells.dtype.kind in "iuf" else "left", "indent": 1}
         width = min(max(width + 3, len(name) + 5), WIDEST)
-        page.set_column(column, column, width, look(**style, **side))
+        page.set_column(column, column, width, look(**style | side | {"valign": "top"}))
+        if style == WRAPPED:
+            wrapped.append(name)
         _text(page, 0, column, name, look(**HEAD, **side))
         for row, value in zip(cells.index + 1, cells.tolist(), strict=True):
             write(row, column, value)
+    for row, *texts in table[wrapped].dropna(how="all").itertuples():
+        _fit_row(page, row + 1, texts, [WIDEST - 3] * len(texts))
     page.freeze_panes(1, 1)
     page.autofilter(0, 0, len(table), table.shape[1] - 1)
     page.repeat_rows(0)
@@ -200,9 +211,8 @@ def _contents(
 
     def line(cells: Sequence[Any], **style: Any) -> None:
         nonlocal row
-        if style.get("text_wrap"):  # not every program fits a row to its text
-            fitted = zip(map(str, cells), widths, strict=False)
-            page.set_row(row, min(15 * max(len(wrap(*each)) for each in fitted), TALLEST))
+        if style.get("text_wrap"):
+            _fit_row(page, row, cells, widths)
         for column, cell in enumerate(cells):
             if isinstance(cell, str):
                 _text(page, row, column, cell, look(**style))
