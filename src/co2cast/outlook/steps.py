@@ -120,7 +120,7 @@ def forecast_from_today(
     panel, horizon = known.panel, span.years_after(known.panel.origin)
     forecast = issue_forecast(model, known, max(horizon, (reach or 0) - panel.origin), seed)
     table = forecast_table(forecast, panel, horizon).assign(model=model.name)
-    used = [e for e in known.observations if forecast.paths is not None or e.base_year is None]
+    used = [e for e in known.observations if forecast.paths is not None or e.is_exact]
     estimated = estimated_years(used, panel, sums=forecast.paths is not None)
     cases = zip(table["country"], table["period"].astype(int), strict=True)
     table["basis"] = ["estimate" if case in estimated else "forecast" for case in cases]
