@@ -84,16 +84,24 @@ def test_killing_the_run_alone_leaves_no_process_behind(tmp_path):
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
 
 
-def test_ctrl_c_as_a_job_starts_ends_the_run_without_a_traceback(tmp_path):
-    process = start(
-        create(tmp_path), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+@pytest.mark.parametrize(("starting", "whom"), [("launch", "0"), ("forks", "os.getpid()")])
+def test_ctrl_c_as_python_starts_is_not_lost_and_shows_no_traceback(tmp_path, starting, whom):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        f"if 'co2cast.pipeline.{starting}' in sys.orig_argv:\n"
+        f"    os.kill({whom}, signal.SIGINT)\n"
     )
-    wait_for(tmp_path / ".snakemake/scripts", process)
-    time.sleep(0.2)
-    os.killpg(process.pid, signal.SIGINT)
+    process = start(
+        create(tmp_path / "study"),
+        "--cores=1",
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "src")])},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     output = process.communicate()[0]
-    assert "Interrupted." in output
+    assert process.returncode
     assert "Traceback" not in output
+    assert ("Interrupted." in output) == (whom == "0")  # the whole group, as from a terminal
+    assert not finished_logs(tmp_path / "study")
 
 
 def test_two_runs_that_start_together_do_not_mix(undisturbed, tmp_path):

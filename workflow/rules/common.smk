@@ -18,6 +18,7 @@ from co2cast.config.load import read_yaml, validate
 from co2cast.config.peers import libraries
 from co2cast.config.releases import name_of, release_label
 from co2cast.core.errors import InputError
+from co2cast.pipeline import launch
 from co2cast.pipeline.deferred import allow
 from co2cast.pipeline.fingerprint import checksum, fingerprint
 from co2cast.pipeline.home import HOME, config_files, document_source, document_sources, locate
@@ -29,7 +30,7 @@ if shlex.quote(sys.executable) != sys.executable:
     os.environ["PATH"] = os.pathsep.join([folder, os.environ["PATH"]])
 
 # Every job is a script, and starts through this module.
-shell.prefix(f"{sys.executable} -P -m co2cast.pipeline.launch ")
+shell.prefix(launch.prefix(sys.executable))
 
 
 def start_forks(jobs):

@@ -2,6 +2,9 @@
 
 It lives for one run, so no edit is ever served stale, and it imports no code of a user's. When the
 run ends in any way, its standard input closes, and it ends with all its jobs.
+
+It starts with Ctrl-C blocked. So one stays pending, and is passed on to any job that came too late
+to get it.
 """
 
 import ast
@@ -48,12 +51,16 @@ def start(scripts: Mapping[str, Sequence[str]]) -> None:
         threads = dict.fromkeys([THREADS, "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
         # Arrays of paths come and go, and each would be asked of the system and cleared anew.
         memory = {"MALLOC_TOP_PAD_": str(2**25), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(listener.fileno()), json.dumps(scripts)],
-            stdin=subprocess.PIPE,
-            pass_fds=[listener.fileno()],
-            env=memory | os.environ | threads,
-        )
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            server = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(listener.fileno()), json.dumps(scripts)],
+                stdin=subprocess.PIPE,
+                pass_fds=[listener.fileno()],
+                env=memory | os.environ | threads,
+            )
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
     os.environ[ADDRESS] = address
     atexit.register(server.communicate)
 
@@ -99,6 +106,8 @@ def serve(
                 for each in [listener, client, *(other for _, other, _ in running.values())]:
                     each.close()
                 return job, streams, writing
+            if _interrupted():
+                os.kill(pid, signal.SIGINT)
             for stream in [*streams, writing]:
                 os.close(stream)
             running[reading] = pid, client, script
@@ -131,9 +140,13 @@ def _imports_of(script: Path) -> Iterable[str]:
 
 def _import(modules: Iterable[str]) -> None:
     for name in modules:
-        if name.partition(".")[0] in SHARED and name not in sys.modules:
+        if name.partition(".")[0] in SHARED and name not in sys.modules and not _interrupted():
             with suppress(Exception):  # it may be no module, and the job will tell of a true fault
                 importlib.import_module(name)
+
+
+def _interrupted() -> bool:
+    return signal.SIGINT in signal.sigpending()
 
 
 def _kill(pid: int) -> None:
@@ -173,7 +186,6 @@ def _become(job: dict[str, Any], streams: list[int], pipe: int) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the run, and that ends this
     gc.disable()
     if forked := serve(socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])):
         _become(*forked)

@@ -52,6 +52,8 @@ def run(main: Callable[..., None], script_globals: Mapping[str, Any]) -> None:
         sys.exit(130)
     except Exception as error:
         sys.exit(prefix + _cause(error))
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing is left to tidy
 
 
 def say(message: str) -> None:

@@ -16,9 +16,19 @@ ADDRESS = "CO2CAST_FORK_SERVER"  # the variable that names the server's socket
 THREADS = "OPENBLAS_NUM_THREADS"  # Snakemake sets it to the job's threads, and the server has one
 
 
+def prefix(python: str) -> str:
+    """Return what goes before a job's command in the shell.
+
+    Ctrl-C is ignored here, since Python would answer it with a traceback as it starts. It reaches
+    the script, which tidies up.
+    """
+    return f"trap '' INT; exec {python} -P -m co2cast.pipeline.launch "
+
+
 def run_script(path: str) -> None:
-    # `job.run` undoes both. Until then Ctrl-C has nothing to tidy, and imports leave no garbage.
+    # Until `job.run` takes over, Ctrl-C has nothing to tidy, and imports leave no garbage.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     gc.disable()
     runpy.run_path(path, run_name="__main__")
 
@@ -28,7 +38,6 @@ def hand_over(address: str, path: str) -> int | None:
     with socket.socket(socket.AF_UNIX) as server:
         if server.connect_ex(f"\0{address}"):
             return None
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the job too, and it tidies up
         socket.send_fds(server, [b"\n"], [0, 1, 2])
         job = {"script": path, "folder": os.getcwd(), "environment": dict(os.environ)}
         server.sendall(json.dumps(job).encode() + b"\n")
