@@ -103,3 +103,10 @@ def test_the_outlooks_sheets_hold_sums_and_series_and_say_what_they_leave_out(mo
     assert "Every fifth year" in remarks["gases"]
     assert len(tables["peaks"]) == len(given["peaks"])
     assert "peaks" not in remarks
+
+
+def test_a_wide_sheet_prints_across_several_pages_that_each_name_the_row(tmp_path):
+    wide = pd.DataFrame({f"column {number}": ["fifteen letters"] for number in range(30)})
+    sheet = written(tmp_path, wide)["one"]
+    assert (sheet.page_setup.fitToWidth, sheet.print_title_cols) == (3, "$A:$A")
+    assert written(tmp_path, wide.iloc[:, :8])["one"].page_setup.fitToWidth in (None, 1)

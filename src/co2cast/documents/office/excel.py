@@ -23,6 +23,7 @@ from co2cast.tables import TEXT_COLUMNS, read_table
 MOST_ROWS = 500_000  # half of what Excel holds, and half a minute's writing
 MOST_CHARACTERS = 32_767  # Excel's limit for a cell
 WIDEST, TALLEST = 60, 409
+PAGE = 220  # characters that fit across a printed page and can still be read
 QUANTILES = ["q0.025", "q0.1", "q0.5", "q0.9", "q0.975"]
 LABELS = [
     "component",
@@ -142,7 +143,7 @@ def _fit_row(page: Any, row: int, cells: Iterable[Any], widths: Iterable[int]) -
 
 def _table(page: Any, look: Look, table: pd.DataFrame) -> None:
     table = table.dropna(axis="columns", how="all").reset_index(drop=True)
-    wrapped = []
+    wrapped, widths = [], []
     for column, (name, cells) in enumerate(table.items()):
         cells = cells.dropna().infer_objects()
         is_year = bool(re.fullmatch(YEARS, name))
@@ -152,6 +153,7 @@ def _table(page: Any, look: Look, table: pd.DataFrame) -> None:
         write, style, width = _kind(page, name, cells, like, is_year)
         side = {"align": "right" if cells.dtype.kind in "iuf" else "left", "indent": 1}
         width = min(max(width + 3, len(name) + 5), WIDEST)
+        widths.append(width)
         page.set_column(column, column, width, look(**style | side | {"valign": "top"}))
         if style == WRAPPED:
             wrapped.append(name)
@@ -163,7 +165,8 @@ def _table(page: Any, look: Look, table: pd.DataFrame) -> None:
     page.freeze_panes(1, 1)
     page.autofilter(0, 0, len(table), table.shape[1] - 1)
     page.repeat_rows(0)
-    _print_across(page)
+    page.repeat_columns(0)
+    _print_across(page, widths)
 
 
 def _kind(
@@ -251,10 +254,10 @@ def _contents(
         for cells in table.itertuples(index=False):
             line(cells, **WRAPPED)
     page.hide_gridlines(2)
-    _print_across(page)
+    _print_across(page, widths)
 
 
-def _print_across(page: Any) -> None:
+def _print_across(page: Any, widths: Sequence[int]) -> None:
     page.set_landscape()
     page.set_paper(9)  # A4
-    page.fit_to_pages(1, 0)
+    page.fit_to_pages(math.ceil(sum(widths) / PAGE), 0)
