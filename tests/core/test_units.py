@@ -249,6 +249,7 @@ def test_methane_with_no_unit_is_not_taken_for_co2e():
 
 
 @pytest.mark.parametrize("gwp", GWP_NAMES)
+@pytest.mark.slow
 def test_potentials_are_those_of_openscm_units(gwp):
     from openscm_units import unit_registry
 

@@ -291,6 +291,7 @@ def test_too_many_cells_are_refused():
         ),
     ],
 )
+@pytest.mark.slow
 def test_real_inventories(real_data, file, sheet, columns, country, count, latest):
     named = country if count == 25 else None  # the UK's sheet says whose it is
     made = cleaned({"a.xlsx": real_data / file}, columns, country=named, sheet=sheet)

@@ -12,6 +12,8 @@ from co2cast.core.errors import InputError
 from co2cast.core.places import country_code, is_aggregate
 from co2cast.data.bundled import bundled_panel
 
+pytestmark = pytest.mark.slow
+
 
 def melted(table, indicator="Indicator Code"):
     table = table.set_index(["Country Code", indicator]).filter(regex=r"^\d{4}")

@@ -109,6 +109,7 @@ def slides_of(facts):
 
 
 @pytest.mark.parametrize("study", [countries, what_ifs, world, awkward])
+@pytest.mark.slow
 def test_the_slides_say_what_the_report_says_and_have_their_figures(study):
     facts = facts_of(study())
     text, place = slides_of(facts), facts["places"][facts["lead"]]

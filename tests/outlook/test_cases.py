@@ -135,6 +135,7 @@ def test_twelve_years_are_enough_for_a_backtest():
     assert short["reason"].item() == "the data has 10 years, and a backtest needs 11"
 
 
+@pytest.mark.slow
 def test_the_eu_among_countries_is_a_series_like_any_other():
     assert past(run("eu-among-countries"))["2024"] == pytest.approx(25920.2)
     for name in ["European Union (27)", "EU", "eu-27"]:

@@ -144,15 +144,19 @@ def test_series_scaled_down_from_one_total_are_no_sums_of_each_other(
     assert panel_of(confirmed.round(2), AUTO).sums == {"Total": list(table)}
 
 
+@pytest.fixture(scope="module")
+def all_states(real_data):
+    made = clean_data(Data(files=[str(real_data / "formats/eia-states.xlsx")]))
+    states = made.clean.pivot(index="period", columns="country", values=made.clean.columns[-1])
+    return states.filter(regex="^(?!.*(?i:total))").set_axis(pd.PeriodIndex(states.index, freq="Y"))
+
+
 @pytest.mark.parametrize("years", [6, 10, 15, 52])
 @pytest.mark.parametrize("decimals", [0, 1])
 @pytest.mark.parametrize("total", [None, "Nation", "Total"])
 @pytest.mark.slow
-def test_states_are_never_added_to_their_regions(real_data, years, decimals, total):
-    made = clean_data(Data(files=[str(real_data / "formats/eia-states.xlsx")]))
-    states = made.clean.pivot(index="period", columns="country", values=made.clean.columns[-1])
-    states = states.filter(regex="^(?!.*(?i:total))").iloc[-years:]
-    states.index = pd.PeriodIndex(states.index, freq="Y")
+def test_states_are_never_added_to_their_regions(all_states, years, decimals, total):
+    states = all_states.iloc[-years:]
     table = states.assign(**{f"r{k}": states.iloc[:, k::4].sum(axis=1) for k in range(4)})
     table = table.assign(**{total: states.sum(axis=1)} if total else {})
     panel = panel_of(table.round(decimals), AUTO)
@@ -426,6 +430,7 @@ def flat(past, horizon, rng):
 
 @trying(max_examples=50)
 @given(st.integers(0, 10**6))
+@pytest.mark.slow
 def test_each_sum_is_the_sum_of_its_named_members_or_the_run_is_refused(walks, seed):
     members, table = awkward_table(walks, seed)
     declared = [name for name in table if name not in members]

@@ -101,6 +101,7 @@ def test_the_first_screen_is_in_plain_words_under_the_studys_cover():
     assert not re.search("CRPS|series|sha256|asbio|auto_|walk", text)
 
 
+@pytest.mark.slow
 def test_it_leads_with_what_the_study_is_about(three):
     assert facts_of(three)["lead"] == "b"
     assert facts_for(countries)["lead"] == "Total"
@@ -460,6 +461,7 @@ def test_a_range_is_never_cut_without_a_word(top, note):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_any_panel_gets_a_page_without_holes(seed):
     rng = np.random.default_rng(seed)
     wide = growing(list("abcdef"), years=int(rng.integers(9, 30)), seed=seed)

@@ -63,6 +63,7 @@ def answers(*units):
 
 @settings(max_examples=6)
 @given(st.tuples(*(st.sampled_from(list(units)) for units in UNITS.values())))
+@pytest.mark.slow
 def test_restating_any_column_in_another_unit_changes_no_answer(units):
     usual = answers(*(next(iter(each)) for each in UNITS.values()))
     assert len(usual) > 100

@@ -79,6 +79,7 @@ def notes_of(tables):
     return tables["warming_notes"].groupby("topic")["note"].agg(" ".join).to_dict()
 
 
+@pytest.mark.slow
 def test_a_restart_from_the_stored_history_equals_a_straight_run_of_plain_fair(settings, history):
     restarted = advance(history, draft_future(settings, history, "low"))
     np.testing.assert_allclose(restarted.surface, plain_fair(settings, "low"), rtol=0, atol=1e-9)
