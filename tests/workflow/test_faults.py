@@ -104,6 +104,18 @@ def test_ctrl_c_as_python_starts_is_not_lost_and_shows_no_traceback(tmp_path, st
     assert not finished_logs(tmp_path / "study")
 
 
+def test_a_run_that_ignores_ctrl_c_goes_on(tmp_path):
+    process = start(
+        create(tmp_path),
+        "results/small/deck/years.csv",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+    )
+    wait_for(tmp_path / "logs/small/read.log", process)
+    os.killpg(process.pid, signal.SIGINT)
+    output = process.communicate()[0]
+    assert process.returncode == 0, output
+
+
 def test_two_runs_that_start_together_do_not_mix(undisturbed, tmp_path):
     folder = clone(undisturbed, tmp_path)
     (folder / "results/small/deck/slides.pdf").unlink()

@@ -167,6 +167,9 @@ def _become(job: dict[str, Any], streams: list[int], pipe: int) -> None:
     os.chdir(job["folder"])
     os.environ.clear()
     os.environ.update(job["environment"])
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a run in the background ignores it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     inherited, status = set(sys.modules), 0
     try:
         run_script(job["script"])

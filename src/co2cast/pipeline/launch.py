@@ -28,7 +28,6 @@ def prefix(python: str) -> str:
 def run_script(path: str) -> None:
     # Until `job.run` takes over, Ctrl-C has nothing to tidy, and imports leave no garbage.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     gc.disable()
     runpy.run_path(path, run_name="__main__")
 
